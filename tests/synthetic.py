@@ -5,8 +5,15 @@ import itertools
 import numpy as np
 import pandas as pd
 
+from altheory.report.verdicts import worded
+from altheory.stats.rates.scaling import assess
+
 DIMENSIONS = (10, 20, 40, 80, 160)
 LEVELS = np.logspace(-3, -30, 7)
+
+
+def judge(table, rate, bound="upper", name="", **options):
+    return worded(assess(table, rate, bound, **options), name)
 
 
 def trial_table(rng, truth, eps=LEVELS, trials=100, separate=False, **axes):

@@ -53,7 +53,7 @@ class Axis:
     claimed: float
     margin: float
     verdict: Verdict
-    reason: str
+    reason: str = ""
     start: float
     stop: float
     trials: int
@@ -70,6 +70,9 @@ class Axis:
     def decimals(self) -> int:
         """Enough to show an exponent against its margin."""
         return 2 if self.margin >= 0.05 else 3 if self.margin >= 0.005 else 4
+
+    def withheld(self) -> Self:
+        return replace(self, verdict=Verdict.INCONCLUSIVE, tightness=None, hidden_factor=None)
 
 
 @dataclass(frozen=True)
@@ -129,12 +132,6 @@ class Finding(Reported):
 
     def withheld(self, reason: str) -> Self:
         """Inconclusive for this reason, with the one that it had as its first remark."""
-        axes, products = (
-            {
-                key: replace(axis, verdict=Verdict.INCONCLUSIVE, tightness=None, hidden_factor=None)
-                for key, axis in each.items()
-            }
-            for each in (self.axes, self.products)
-        )
+        axes, products = ({key: axis.withheld() for key, axis in each.items()} for each in (self.axes, self.products))
         remarks = (self.reason, *self.remarks) if reason != self.reason else self.remarks
         return replace(self, verdict=Verdict.INCONCLUSIVE, reason=reason, remarks=remarks, axes=axes, products=products)

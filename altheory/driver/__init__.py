@@ -4,12 +4,12 @@ from altheory.core.charts import Chart, Table, series
 from altheory.core.findings import Finding, Verdict
 from altheory.core.protocols import Abilities
 from altheory.core.results import ClaimResult, Exhibit
+from altheory.driver.checks import always, bounded, constant, mean, probability, together
 from altheory.driver.claims import Claim, Display, claim, exhibit
 from altheory.driver.lab import Lab
 from altheory.driver.scaling import by_confidence, per_log, scaling
 from altheory.driver.staging import in_stages, staged_scaling
 from altheory.driver.watching import Step, footprint, labelled_steps
-from altheory.stats.rates.checks import always, bounded, constant, mean, probability, together
 
 __all__ = [
     "Abilities",

@@ -9,8 +9,10 @@ import pandas as pd
 from altheory.bounds import Theorem
 from altheory.core.errors import InputError
 from altheory.core.findings import Finding, Verdict
-from altheory.stats.rates.intervals import SUITE_FAMILY
-from altheory.stats.rates.scaling import Limits, judge
+from altheory.core.looks import planned_looks
+from altheory.report.verdicts import worded
+from altheory.stats.rates.intervals import SUITE_FAMILY, Risk
+from altheory.stats.rates.scaling import Limits, assess
 
 
 def scaling(
@@ -39,7 +41,7 @@ def scaling(
     rate = rate or theorem.rate
     if rate is None:
         raise InputError(f"{theorem.id} has no rate to test; give the theorem one, or pass rate=")
-    return judge(
+    found = assess(
         table,
         rate,
         bound or theorem.direction,
@@ -50,10 +52,10 @@ def scaling(
         settings=[each for each in table.attrs.get("varied", ()) if each in table],
         margin=margin,
         limit=limit,
-        family=SUITE_FAMILY,
         generous_budget=True,
-        name=name,
+        risk=Risk(planned_looks(), SUITE_FAMILY),
     )
+    return worded(found, name)
 
 
 def per_log(table: pd.DataFrame, count: str = "labels") -> pd.Series:

@@ -5,8 +5,8 @@ import numpy as np
 from altheory.bounds.selective import mistake_bound
 from altheory.core.arrays import Columns, Floats
 from altheory.core.findings import Finding
+from altheory.driver.checks import mean
 from altheory.learners.selective import SelectivePerceptron
-from altheory.stats.rates.checks import mean
 from altheory.stats.rates.intervals import SUITE_FAMILY
 
 

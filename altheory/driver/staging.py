@@ -9,8 +9,10 @@ import pandas as pd
 
 from altheory.bounds import Theorem
 from altheory.core.findings import Finding
+from altheory.core.looks import one_look_of
 from altheory.driver.lab import Lab
 from altheory.driver.scaling import scaling
+from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.stages import until_decided
 
 Given = ParamSpec("Given")
@@ -25,7 +27,11 @@ def in_stages(test: Callable[Concatenate[Lab, Given], Finding]) -> Callable[Conc
 
     @functools.wraps(test)
     def staged(lab: Lab, /, *args: Given.args, **kwargs: Given.kwargs) -> Finding:
-        return until_decided(lambda share: test(replace(lab, _share=share), *args, **kwargs))
+        def look(share: float, risk: Risk) -> Finding:
+            with one_look_of(risk.looks):
+                return test(replace(lab, _share=share), *args, **kwargs)
+
+        return until_decided(look)
 
     return staged
 

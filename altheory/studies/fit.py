@@ -11,6 +11,7 @@ import pandas as pd
 from altheory.bounds.rate import SCALES, Order, Rate
 from altheory.core.errors import InputError, listed
 from altheory.core.findings import Finding, Verdict, combine
+from altheory.core.looks import planned_looks
 from altheory.core.results import Brief
 from altheory.core.validation import between, is_held, several, whole_number
 from altheory.curves.reading import Sources, paths_in, read, title_of
@@ -20,6 +21,7 @@ from altheory.curves.reading.records import OWN_COLUMNS, Records, conditions
 from altheory.report.pages import discovery, recorded
 from altheory.report.pages import fit as page
 from altheory.stats.rates.discovery import MAX_VARIABLES, Discovery
+from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.scaling import Limits, checked_claim, limit_scales
 from altheory.stats.rates.suggestion import allows, suggested, telling_setting
 from altheory.stats.recorded.evidence import Counting, Evidence, from_curves, from_trials
@@ -143,7 +145,7 @@ def fit(
     if absent := sorted(variables & SCALES.keys() - {"eps", *records.rows.columns}):
         notes.append(f"The data has no {', '.join(absent)}, so the constant includes that factor of the rate.")
     counted = count if isinstance(count := reading.get("count"), str) and not count.isdigit() else "labels"
-    question = RateQuestion(rate or "", bound, margin, limit, counted, counted, statistic, exact)
+    question = RateQuestion(rate or "", bound, margin, limit, counted, counted, statistic, exact, Risk(planned_looks()))
     fits = {
         name: _fit_one(evidence, replace(question, name=name or counted))
         for name, evidence in _by_strategy(records, counting)
@@ -179,7 +181,7 @@ def _by_strategy(records: Records, counting: Counting) -> Iterator[tuple[str, Ev
 
 
 def _fit_one(evidence: Evidence, question: RateQuestion) -> Fit:
-    finding = recorded.explained(weigh(evidence, question), evidence) if question.rate else None
+    finding = recorded.explained(weigh(evidence, question), evidence, question.name) if question.rate else None
     found = _discovered(evidence, question)
     if finding is None:
         reason, *remarks = [*([] if evidence.is_short else [discovery.reason(found)]), *recorded.cautions(evidence)]

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from synthetic import judge
 
 import altheory
-from altheory.stats.rates.scaling import judge
 from altheory.stats.rates.stages import trials_at, until_decided
 
 REPEATS = int(os.environ.get("ALTHEORY_REPEATS", 100))
@@ -72,7 +72,9 @@ def at_once(draw, rate, bound, trials):
 
 def in_stages(draw, rate, bound, trials):
     table = draw(2 * trials)
-    return until_decided(lambda share: judge(table[table.trial < trials_at(share, trials)], rate, bound), gated=False)
+    return until_decided(
+        lambda share, risk: judge(table[table.trial < trials_at(share, trials)], rate, bound, risk=risk), gated=False
+    )
 
 
 @pytest.mark.parametrize("rule", [at_once, in_stages])

@@ -52,11 +52,9 @@ RARELY = {
 def count(name, truth, recording, rate, bound, verdict):
     def verdict_on(seed):
         rows = record(truth, seed=seed, **recording).rename(columns={"run": "trial"})
-        return str(
-            weigh(
-                from_curves(Curves.of(rows.assign(strategy="")), Counting(), means=False), RateQuestion(rate, bound)
-            ).finding.verdict
-        )
+        evidence = from_curves(Curves.of(rows.assign(strategy="")), Counting(), means=False)
+        weighed = weigh(evidence, RateQuestion(rate, bound))
+        return "inconclusive" if weighed.is_withheld else str(weighed.found.verdict)
 
     tally = Counter(map(verdict_on, range(REPEATS)))
     print(f"\n{name}: {dict(tally)}")

@@ -11,10 +11,10 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 from processes import KEPT_ASIDE, USED, spelled, statements
+from synthetic import judge
 
 import altheory
 from altheory.bounds.rate import Rate
-from altheory.stats.rates.scaling import judge
 
 SEEDS = range(int(os.environ.get("ALTHEORY_REPEATS", 1)))
 PROCESSES = USED | KEPT_ASIDE

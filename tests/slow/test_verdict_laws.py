@@ -6,9 +6,7 @@ import os
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from synthetic import trial_table
-
-from altheory.stats.rates.scaling import judge
+from synthetic import judge, trial_table
 
 EXAMPLES = settings(max_examples=int(os.environ.get("ALTHEORY_REPEATS", 20)))
 LEVELS, DIMENSIONS = np.logspace(-2, -12, 6), (10, 30, 90, 270)

@@ -5,10 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import altheory
 from altheory.bounds import dkm
 from altheory.driver import Lab, in_stages, mean, probability, scaling, staged_scaling
 from altheory.running.runner import Runner
-from altheory.stats.rates.stages import GATE_WIDTH, SHARES, trials_at, until_decided
+from altheory.stats.rates.stages import GATE_WIDTH, SHARES, trials_at
 
 
 def normal(rng):
@@ -46,13 +47,21 @@ def test_a_test_that_is_not_staged_gets_the_trials_that_it_asks_for(lab):
     [lambda x: mean("x", x, at_most=0, family=1), lambda x: probability("x", x > 0, at_most=0.5, family=1)],
     ids=["mean", "probability"],
 )
-def test_looking_four_times_keeps_the_error_rate_that_peeking_loses(test):
+def test_looking_four_times_keeps_the_error_rate_that_peeking_loses(lab, test):
     staged, peeked = Counter(), Counter()
     for x in np.random.default_rng(0).standard_normal((1000, 800)):
-        staged[until_decided(lambda share, x=x: test(x[: trials_at(share, 400)])).verdict] += 1
+        looks = (x[: trials_at(share, 400)] for share in SHARES)
+        staged[in_stages(lambda lab, looks=looks: test(next(looks)))(lab).verdict] += 1
         peeked.update({test(x[: trials_at(share, 400)]).verdict for share in SHARES})
     for verdict in ("supported", "refuted"):
         assert staged[verdict] <= 50 < 80 < peeked[verdict]
+
+
+def test_a_fit_inside_a_staged_test_gets_its_share_of_the_error_rate(lab):
+    table = lab.simulate("dkm", 4, np.logspace(-6, -100, 5), 60)
+    alone = altheory.fit(table, "log(1/eps)").axes["eps"]
+    staged = in_stages(lambda lab: altheory.fit(table, "log(1/eps)"))(lab).axes["eps"]
+    assert staged.low < alone.low < alone.high < staged.high
 
 
 @pytest.mark.parametrize(("theorem", "trials"), [(dkm.LABELS, 50), (dkm.SAMPLES, 200)], ids=["steady", "rough"])

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from statsmodels.duration.survfunc import SurvfuncRight
+from synthetic import judge
 
 from altheory import InputError, bounds
 from altheory.driver import always, constant, probability, scaling
 from altheory.stats.rates.resampling import MIDDLE_HALF, band_mean
-from altheory.stats.rates.scaling import judge
 
 LOG = "log(1/eps)"
 

@@ -10,10 +10,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from synthetic import DIMENSIONS, shared_test_set, trial_table
+from synthetic import DIMENSIONS, judge, shared_test_set, trial_table
 
 import altheory
-from altheory.stats.rates.scaling import judge
 from altheory.stats.rates.stages import trials_at, until_decided
 
 REPEATS = int(os.environ.get("ALTHEORY_REPEATS", 10))
@@ -173,7 +172,7 @@ def in_stages(planned, more, rate, bound):
     trials = planned.trial.max() + 1
     rows = pd.concat([planned, more.assign(trial=more.trial + trials)])
     return until_decided(
-        lambda share: judge(rows[rows.trial < trials_at(share, trials)], rate, bound), gated=False
+        lambda share, risk: judge(rows[rows.trial < trials_at(share, trials)], rate, bound, risk=risk), gated=False
     ).verdict
 
 

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from learning_curves import logarithmic, record
+from synthetic import judge
 
 import altheory
 from altheory.io.spreadsheets import to_csv
-from altheory.stats.rates.scaling import judge
 
 LOG = "log(1/eps)"
 LONG = record(logarithmic, 1e-6, runs=40, points=21)

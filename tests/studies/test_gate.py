@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from running_kit import no_drawing  # noqa: F401
+from synthetic import judge
 
 import altheory
 from altheory.core.findings import Interval
@@ -12,7 +13,6 @@ from altheory.core.results import ClaimResult, ControlResult, Results
 from altheory.report.pages.gate import junit, markdown
 from altheory.report.pages.gate import text as gate_text
 from altheory.stats.rates.changes import changes_since
-from altheory.stats.rates.scaling import judge
 from altheory.studies.verify import Verification
 
 # ruff: noqa: F811

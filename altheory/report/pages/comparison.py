@@ -16,10 +16,10 @@ from altheory.core.results import Exhibit
 from altheory.report.pages.discovery import some
 from altheory.report.pages.method import method, warnings
 from altheory.report.pages.spelling import CONFIDENCE, number, paragraphs, rounded, table, with_interval
+from altheory.report.verdicts.growth import seems
 from altheory.stats.paired.inference import mean_interval
 from altheory.stats.paired.races import Race
 from altheory.stats.rates.discovery import Discovery
-from altheory.stats.rates.reasons import seems
 
 # More curves than this are spread over several charts, each with the baseline.
 CURVES_A_CHART = 5

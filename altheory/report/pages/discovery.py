@@ -8,9 +8,9 @@ import pandas as pd
 
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import MEASURED, MOST_SETTINGS, Chart, series
+from altheory.report.verdicts.curves import axis_scale
+from altheory.report.verdicts.growth import seems
 from altheory.stats.rates.discovery import Discovery
-from altheory.stats.rates.drawing import axis_scale
-from altheory.stats.rates.reasons import seems
 
 # So many of the rates are named in a line, or drawn.
 SHOWN = 4

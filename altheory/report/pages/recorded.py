@@ -8,6 +8,7 @@ import pandas as pd
 
 from altheory.core.charts import Chart, series
 from altheory.core.findings import Axis, Finding, Verdict
+from altheory.report.verdicts import worded
 from altheory.stats.rates.axis import MIN_SPAN
 from altheory.stats.recorded.evidence import Evidence
 from altheory.stats.recorded.levels import HIGHEST
@@ -21,9 +22,11 @@ _MEANS = (
 )
 
 
-def explained(weighed: Weighed, evidence: Evidence) -> Finding:
+def explained(weighed: Weighed, evidence: Evidence, name: str) -> Finding:
     """The finding, with a reason that also says what withheld its verdict."""
-    finding, axis = weighed.finding, weighed.finding.axes.get("eps")
+    finding = _with_telling_numbers(worded(weighed.found, name), weighed, evidence)
+    finding = finding.withheld(finding.reason) if weighed.is_withheld else finding
+    axis = finding.axes.get("eps")
     if axis and (evidence.is_short or (evidence.means and axis.estimate is not None)):
         reason = _too_short(evidence) if evidence.is_short else _of_means(axis)
         finding = replace(finding, axes=finding.axes | {"eps": replace(axis, reason=reason)}, reason=reason)
@@ -68,6 +71,20 @@ def charts(evidence: Evidence) -> Iterator[Chart]:
         yield Chart("The curves as read", "labels", up, tuple(drawn), y_scale="log", band="the middle 80% of runs")
 
 
+def _with_telling_numbers(finding: Finding, weighed: Weighed, evidence: Evidence) -> Finding:
+    """Less those that are only noise, as over too short a range."""
+    axis = finding.axes.get("eps")
+    if (finding.constant and finding.constant.estimate < 0) or (axis and evidence.is_short):
+        finding = replace(finding, constant=None)
+    if axis is None or axis.estimate is None:
+        return finding
+    if weighed.of_means:
+        axis = replace(axis, low=weighed.of_means.low, high=weighed.of_means.high)
+    if evidence.is_short and axis.low is None:
+        axis = replace(axis, estimate=None, undivided=None, deep=None)
+    return replace(finding, axes=finding.axes | {"eps": axis}, measures=() if evidence.means else finding.measures)
+
+
 def _doubts(weighed: Weighed, evidence: Evidence) -> Iterator[str]:
     yield from _flattens(evidence)
     if evidence.means:
@@ -76,7 +93,7 @@ def _doubts(weighed: Weighed, evidence: Evidence) -> Iterator[str]:
         yield from _stalls(evidence)
     if weighed.at_the_end:
         yield "The claim fits the levels that all runs reach, but read to their very end the curves do not bear it out."
-        yield weighed.at_the_end.reason
+        yield worded(weighed.at_the_end).axes["eps"].reason
     if weighed.another_floor:
         floor, verdict = weighed.another_floor
         remedy = "a larger test set" if evidence.floor else "giving the floor with --floor, or --floor 0,"
@@ -84,7 +101,7 @@ def _doubts(weighed: Weighed, evidence: Evidence) -> Iterator[str]:
             f"A floor of {floor:.3g} under the error fits the curves too, and with it the claim is {verdict}; "
             f"{remedy} would settle it."
         )
-    is_open = not weighed.is_withheld and weighed.finding.verdict == Verdict.INCONCLUSIVE
+    is_open = not weighed.is_withheld and weighed.found.verdict == Verdict.INCONCLUSIVE
     if evidence.test_size and is_open and not evidence.is_short:
         yield f"The interval includes the error of a test set of {evidence.test_size:,}, which no more runs shrink."
 

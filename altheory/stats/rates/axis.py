@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.core.findings import Axis, Interval, Verdict, combine
-from altheory.stats.rates.intervals import MARGIN, for_this_look
+from altheory.stats.rates.intervals import MARGIN
 from altheory.stats.rates.margins import Standard
 from altheory.stats.rates.measuring import Measured, Reading, fall
-from altheory.stats.rates.reasons import Why, axis_reason
 from altheory.stats.rates.surfaces import Centres
 
 MIN_TRIALS = 5
@@ -22,11 +22,36 @@ BOTH = frozenset({UPPER, LOWER})
 SIDES = {UPPER: (UPPER,), LOWER: (LOWER,), "tight": (UPPER, LOWER)}
 
 
+class Why(Enum):
+    """Among those of one verdict, a later one says more."""
+
+    COVERED = auto()
+    HOLDS = auto()
+    HOLDS_AS_WRITTEN = auto()
+    UNSURE = auto()
+    LOST_IN_NOISE = auto()
+    FEW_LEVELS = auto()
+    FEW_ARRIVE = auto()
+    FEW_TRIALS = auto()
+    SHORT_RANGE = auto()
+    FALLS = auto()
+    BEYOND = auto()
+    BENDS = auto()
+    EXPLAINED = auto()
+    FAILS = auto()
+
+    @property
+    def verdict(self) -> Verdict:
+        if self in (Why.COVERED, Why.HOLDS, Why.HOLDS_AS_WRITTEN):
+            return Verdict.SUPPORTED
+        return Verdict.REFUTED if self == Why.FAILS else Verdict.INCONCLUSIVE
+
+
 @dataclass(frozen=True)
 class Trace:
     """A curve with its claim. ``whole`` still has the levels whose centre is not known.
 
-    It must be supported on the sides that ``need`` it, and can refute those that ``heed`` it. On the sides that are
+    ``must_support`` and ``may_refute`` are sides of a bound, upper or lower. On the sides that are
     ``anchored``, a curve that stays level is known not to be growth lost beside a large offset. A falling claim is
     ``covered`` if the rate also has a level term that bounds the count. Where ``other_terms`` of the rate may rule,
     it refutes nothing. A curve that is the rise ``across`` another variable is that one's coefficient.
@@ -37,8 +62,8 @@ class Trace:
     reading: Reading
     where: str = ""
     across: str = ""
-    need: frozenset[str] = BOTH
-    heed: frozenset[str] = BOTH
+    must_support: frozenset[str] = BOTH
+    may_refute: frozenset[str] = BOTH
     anchored: frozenset[str] = frozenset()
     covered: bool = False
     other_terms: bool = False
@@ -50,6 +75,10 @@ class Judged:
     trace: Trace
     axis: Axis
     why: Why
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.axis.verdict
 
 
 @dataclass(frozen=True)
@@ -73,16 +102,15 @@ class Side:
 
 
 def judge_axis(trace: Trace, bound: str, standard: Standard) -> Judged:
-    """The verdict is "not applicable" if the trace says nothing that this bound needs or heeds."""
+    """The verdict is "not applicable" if the trace can neither support nor refute this bound."""
     reading, curve = trace.reading, trace.reading.curve
-    unknown = Verdict.INCONCLUSIVE if trace.need & set(SIDES[bound]) else Verdict.NOT_APPLICABLE
+    unknown = Verdict.INCONCLUSIVE if trace.must_support & set(SIDES[bound]) else Verdict.NOT_APPLICABLE
     axis = Axis(
         scale=reading.growth.scale,
         bound=bound,
         claimed=reading.growth.claimed,
         margin=standard.widest_for(reading.growth),
         verdict=unknown,
-        reason="",
         start=float(curve.levels[0]),
         stop=float(curve.levels[-1]),
         trials=curve.trials,
@@ -102,8 +130,7 @@ def judge_axis(trace: Trace, bound: str, standard: Standard) -> Judged:
             why = Why.SHORT_RANGE
         if why in (Why.FEW_TRIALS, Why.SHORT_RANGE):
             axis = replace(axis, verdict=unknown, tightness=None, hidden_factor=None)
-    reason = axis_reason(axis, why, trace.variable, standard.statistic, trace.across, trace.where)
-    return Judged(trace, replace(axis, reason=reason), why)
+    return Judged(trace, axis, why)
 
 
 def _measured(axis: Axis, trace: Trace, standard: Standard) -> tuple[Axis, Why]:
@@ -112,7 +139,7 @@ def _measured(axis: Axis, trace: Trace, standard: Standard) -> tuple[Axis, Why]:
     counted = [
         why
         for name, why in decided.items()
-        if name in trace.need or (name in trace.heed and why.verdict != Verdict.INCONCLUSIVE)
+        if name in trace.must_support or (name in trace.may_refute and why.verdict != Verdict.INCONCLUSIVE)
     ]
     verdict = combine(why.verdict for why in counted) if counted else Verdict.NOT_APPLICABLE
     # Evidence against one side says more than a want of evidence on the other.
@@ -123,7 +150,7 @@ def _measured(axis: Axis, trace: Trace, standard: Standard) -> tuple[Axis, Why]:
     as_written = why == Why.HOLDS_AS_WRITTEN and reading.growth.written is not None
     shape = reading.growth.written if as_written else reading.growth.log_shape
     assert shape is not None
-    interval = (reading.against(shape) if as_written else reading.overall).interval(for_this_look())
+    interval = (reading.against(shape) if as_written else reading.overall).interval(standard.risk.support)
     margins = {name: Side(name, axis.claimed, standard.margin_for(reading, name == UPPER, shape)) for name in BOTH}
     axis = replace(
         axis,
@@ -145,9 +172,9 @@ def _measured(axis: Axis, trace: Trace, standard: Standard) -> tuple[Axis, Why]:
 def _decide(trace: Trace, name: str, standard: Standard) -> Why:
     reading, growth = trace.reading, trace.reading.growth
     side = Side(name, growth.claimed, standard.margin_for(reading, name == UPPER, growth.log_shape))
-    if name == UPPER and trace.covered and reading.plain.interval(for_this_look()).high < side.margin:
+    if name == UPPER and trace.covered and reading.plain.interval(standard.risk.support).high < side.margin:
         return Why.COVERED
-    if growth.claimed and not (reading.moves or reading.stops or _is_level(trace, name)):
+    if growth.claimed and not (reading.moves or reading.stops or _is_level(trace, name, standard.risk.support)):
         return Why.LOST_IN_NOISE
     why = _support(reading, reading.overall, growth.log_shape, side, standard)
     if why != Why.HOLDS and growth.written is not None and reading.has_steps(growth.written):
@@ -159,7 +186,7 @@ def _decide(trace: Trace, name: str, standard: Standard) -> Why:
 
 def _support(reading: Reading, exponent: Measured, shape: Floats, side: Side, standard: Standard) -> Why:
     """The whole curve must show the claim, and no part may contradict it."""
-    if not side.holds(exponent.interval(for_this_look())):
+    if not side.holds(exponent.interval(standard.risk.support)):
         return Why.BEYOND if side.fails(exponent.interval()) else Why.UNSURE
     for first, end in reading.ends(shape):
         own = replace(side, margin=max(side.margin, standard.widest_for(reading.growth, first)))
@@ -172,7 +199,7 @@ def _support(reading: Reading, exponent: Measured, shape: Floats, side: Side, st
 
 def _refutation(trace: Trace, side: Side, standard: Standard) -> Why:
     """The exponent is beyond the margin. Can the claim, with its free constants and a slower term, explain that?"""
-    reading, level = trace.reading, for_this_look() / standard.family
+    reading, level = trace.reading, standard.risk.refutation
     if not replace(side, margin=standard.margin or 0).fails(reading.overall.interval(level)):
         return Why.BEYOND
     if reading.settles_on_the_claim:
@@ -181,16 +208,16 @@ def _refutation(trace: Trace, side: Side, standard: Standard) -> Why:
     exponents = [reading.against(shape) for shape in rivals if np.ptp(shape - reading.growth.log_shape) > 1e-9]
     if len(reading.curve.levels) == 3:  # too few to show a staircase, which only the whole rise is safe from
         exponents.append(reading.plainly(reading.growth.log_shape))
-    if trace.other_terms or not all(side.fails(each.interval(for_this_look())) for each in exponents):
+    if trace.other_terms or not all(side.fails(each.interval(standard.risk.support)) for each in exponents):
         return Why.EXPLAINED
     return Why.EXPLAINED if reading.is_explained_with_a_slower_term(level) else Why.FAILS
 
 
-def _is_level(trace: Trace, name: str) -> bool:
+def _is_level(trace: Trace, name: str, level: float) -> bool:
     """A count that does not clearly move may hide any growth behind a start-up cost, unless that is ruled out."""
     reading, slope = trace.reading, trace.reading.plain
     least = slope.interval(PART_LEVEL).low if reading.direction > 0 else -slope.interval(PART_LEVEL).high
-    most = slope.interval(for_this_look()).high if reading.direction > 0 else -slope.interval(for_this_look()).low
+    most = slope.interval(level).high if reading.direction > 0 else -slope.interval(level).low
     # To refute, there must be no room for a slow drift.
     is_refuting = (name == LOWER) == (reading.direction > 0)
     room = min(MARGIN, abs(reading.growth.claimed) / 2) / (2 if is_refuting else 1)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from altheory.core.arrays import Floats
 from altheory.core.findings import Verdict, combine
 from altheory.stats.rates.axis import BOTH, UPPER, Trace
 from altheory.stats.rates.hypothesis import FLAT, Line, hardness
-from altheory.stats.rates.intervals import MARGIN, for_this_look
+from altheory.stats.rates.intervals import MARGIN, ONE_TEST, Risk
 from altheory.stats.rates.measuring import Reading
 from altheory.stats.rates.resampling import spelled_setting
 from altheory.stats.rates.surfaces import Centres, Surface, pooled
@@ -33,6 +33,8 @@ class RateGrid:
     surface: Surface
     rate: Rate
     scales: Mapping[str, str]
+    risk: Risk = ONE_TEST
+    _cut: dict[str, list[tuple[list[int], Line, Trace]]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def variables(self) -> list[str]:
@@ -63,6 +65,11 @@ class RateGrid:
 
     def traces(self, variable: str) -> list[tuple[list[int], Line, Trace]]:
         """Along ε, the curve at every setting. Along others, those at the shallowest ε and at the deepest."""
+        if variable not in self._cut:
+            self._cut[variable] = self._traces(variable, self._telling_runs(variable))
+        return self._cut[variable]
+
+    def _telling_runs(self, variable: str) -> list[list[int]]:
         runs = self.runs(variable)
         runs = [run for run in runs if len(run) >= 3] or runs
         if variable != "eps" and "eps" in self.variables:
@@ -70,7 +77,7 @@ class RateGrid:
             widest = [self.point(run[0])["eps"] for run in runs if len(run) == most]
             ends = dict.fromkeys([max(widest), min(widest)])
             runs = [run for end in ends for run in runs if self.point(run[0])["eps"] == end]
-        return self._traces(variable, runs)
+        return runs
 
     def _traces(self, variable: str, runs: list[list[int]]) -> list[tuple[list[int], Line, Trace]]:
         easiest = {
@@ -87,9 +94,11 @@ class RateGrid:
             harder = [name for name, level in easiest.items() if at[name] != level]
             # Where another term has grown past the one that carries this variable, the curve shows mostly that.
             masked = any(self.masks(line, other, list(line.active[-1]), at) for other in harder)
-            need, heed = (frozenset(), frozenset({UPPER})) if masked else (BOTH, BOTH)
+            must_support, may_refute = (frozenset(), frozenset({UPPER})) if masked else (BOTH, BOTH)
             reading = Reading(curve, line.claim(), line.log_hardness)
-            trace = Trace(variable, whole, reading, self.where(run[0], variable), "", need, heed, anchored)
+            trace = Trace(
+                variable, whole, reading, self.where(run[0], variable), "", must_support, may_refute, anchored
+            )
             trace = replace(trace, at=tuple(each for each in at.items() if each[0] != variable))
             found.append((run, line, self.with_cover(trace, line)))
         return found
@@ -120,7 +129,7 @@ class RateGrid:
         def within(term: Term, other: str, curve: Centres) -> Verdict:
             across = self.line(other, list(curve.levels), {**line.fixed, line.variable: line.levels[-1]})
             reading = Reading(curve, across.claim_of([term]), across.log_hardness)
-            exponent, most = reading.overall.interval(for_this_look()), reading.growth.claimed + MARGIN
+            exponent, most = reading.overall.interval(self.risk.support), reading.growth.claimed + MARGIN
             if exponent.high < most:
                 return Verdict.SUPPORTED
             # A count far nearer to this term than to the fastest may lie under a geometric mean of the two.
@@ -194,7 +203,7 @@ def usable(whole: Centres) -> Centres:
 
 
 def pool(traces: Sequence[Trace]) -> Trace | None:
-    needed = [each for each in traces if each.need and len(each.whole.levels) >= 3]
+    needed = [each for each in traces if each.must_support and len(each.whole.levels) >= 3]
     if len(needed) < 2:
         return None
     last, growth = needed[-1], needed[-1].reading.growth
@@ -211,7 +220,7 @@ def _says_the_same(one: Trace, other: Trace) -> bool:
         return (
             list(trace.whole.levels),
             list(reading.curve.levels),
-            trace.need,
+            trace.must_support,
             reading.growth.scale,
             reading.growth.claimed,
         )

@@ -3,23 +3,56 @@
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from altheory.bounds.rate import SCALES, Rate
-from altheory.core.findings import Axis, Finding, Interval, Verdict, combine
+from altheory.core.findings import Interval, Verdict, combine
 from altheory.stats.rates.agreement import contradicts
-from altheory.stats.rates.axis import MIN_TRIALS, Judged, Trace, judge_axis
-from altheory.stats.rates.discovery import Counts, discover
-from altheory.stats.rates.drawing import chart
+from altheory.stats.rates.axis import MIN_TRIALS, Judged, Trace, Why, judge_axis
+from altheory.stats.rates.discovery import Counts, Discovery, discover
 from altheory.stats.rates.grid import RateGrid
 from altheory.stats.rates.hypothesis import Line
 from altheory.stats.rates.intervals import Resampled
 from altheory.stats.rates.margins import Standard
 from altheory.stats.rates.products import coefficient_traces, higher_product, rectangles
-from altheory.stats.rates.reasons import Why, disagreement, seems, with_clause
+
+
+@dataclass(frozen=True)
+class GrowthTest:
+    """Each of the ``axes`` and ``products`` is the curve that decides it. ``unpaired`` variables share no grid.
+
+    ``joint_gain`` is what the count gains on every term of the rate, if it may hold a product of three variables.
+    The verdict is withheld if it ``is_contradicted`` by the ``discovery``.
+    """
+
+    varied: Sequence[str]
+    axes: Mapping[str, Judged]
+    products: Mapping[str, Judged]
+    unpaired: Sequence[tuple[str, str]]
+    joint_gain: float | None
+    constant: Interval | None
+    discovery: Discovery | None = None
+    is_contradicted: bool = False
+
+    @property
+    def deciding(self) -> list[Judged]:
+        """The axes and, for each pair of variables, the coefficient that decides it."""
+        pairs: dict[frozenset[str], list[Judged]] = {}
+        for pair, judged in self.products.items():
+            pairs.setdefault(frozenset(pair.split("|")), []).append(judged)
+        return [*self.axes.values(), *(_with_their_verdict(each)[-1] for each in pairs.values())]
+
+    @property
+    def of_the_curves(self) -> Verdict:
+        doubts = [] if self.joint_gain is None else [Verdict.INCONCLUSIVE]
+        return combine([*(each.verdict for each in self.deciding), *doubts])
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.INCONCLUSIVE if self.is_contradicted else self.of_the_curves
 
 
 def moving_variables(rate: Rate) -> list[str]:
@@ -28,93 +61,70 @@ def moving_variables(rate: Rate) -> list[str]:
     return [name for name in (*SCALES, *sorted(held - SCALES.keys())) if name in held]
 
 
-def judge_growth(
-    grid: RateGrid, claimed: Sequence[str], bound: str, standard: Standard, title: str, count: str
-) -> Finding:
+def judge_growth(grid: RateGrid, claimed: Sequence[str], bound: str, standard: Standard) -> GrowthTest:
     """Along each of the ``claimed`` variables that the table varies."""
     moving = [each for each in moving_variables(grid.rate) if each in grid.variables and len(grid.levels(each)) > 1]
     varied = [each for each in claimed if each in moving]
-    along = {variable: grid.traces(variable) for variable in varied or claimed[:1]}
+    along = {variable: [trace for _, _, trace in grid.traces(variable)] for variable in varied or claimed[:1]}
     pairs = [(variable, across) for variable in varied for across in moving if across != variable]
     coefficients = {f"{v}|{w}": list(coefficient_traces(grid, v, w, standard)) for v, w in pairs}
     # The same for every bound, so that a tight one is supported just when both of its sides are.
     tests = sum(map(len, along.values())) + sum(map(len, coefficients.values()))
-    standard = replace(standard, family=standard.family * tests, statistic=grid.surface.statistic.name)
+    standard = replace(standard, risk=standard.risk.shared_by(tests))
 
-    axes = {v: _deciding([t for _, _, t in cut], bound, standard, partial(grid.pooled, v)) for v, cut in along.items()}
-    axes = {v: replace(axis, swept=(grid.levels(v)[0], grid.levels(v)[-1])) for v, axis in axes.items()}
+    axes = {v: _deciding(traces, bound, standard, partial(grid.pooled, v)) for v, traces in along.items()}
     products = {pair: _deciding(traces, bound, standard) for pair, traces in coefficients.items() if traces}
-    products = {pair: axis for pair, axis in products.items() if axis.verdict != Verdict.NOT_APPLICABLE}
-    parts: list[Axis | Finding] = [*axes.values(), *_telling(products)]
-    parts += filter(None, [higher_product(grid, varied)] if bound != "lower" else [])
-    verdict = combine(each.verdict for each in parts)
-    _, line, trace = next(iter(along.values()))[-1]
-    finding = Finding(
-        name=title,
-        verdict=verdict,
-        reason=next((each for each in parts if each.verdict == verdict), parts[0]).reason,
-        remarks=_left_out(grid, varied),
-        axes=axes,
-        products=products,
-        untested=[each for each in moving_variables(grid.rate) if each not in varied],
+    _, line, trace = grid.traces(next(iter(along)))[-1]
+    test = GrowthTest(
+        varied,
+        axes={name: _with_range(judged, grid.levels(name)) for name, judged in axes.items()},
+        products={pair: judged for pair, judged in products.items() if judged.verdict != Verdict.NOT_APPLICABLE},
+        unpaired=[pair for pair in itertools.combinations(varied, 2) if not _share_a_grid(grid, *pair)],
+        joint_gain=higher_product(grid, varied) if bound != "lower" else None,
         constant=_constant(line, trace),
-        charts=tuple(chart(title, count, grid, [each[2] for each in cut]) for cut in along.values()),
     )
-    return _beside_discovery(finding, grid, bound, standard) if verdict != Verdict.INCONCLUSIVE else finding
+    return test if test.verdict == Verdict.INCONCLUSIVE else _beside_discovery(test, grid, bound, standard)
 
 
-def _beside_discovery(finding: Finding, grid: RateGrid, bound: str, standard: Standard) -> Finding:
+def _beside_discovery(test: GrowthTest, grid: RateGrid, bound: str, standard: Standard) -> GrowthTest:
     """A verdict that the discovered rate contradicts is withheld, and a refutation names that rate."""
-    is_refuted = finding.verdict == Verdict.REFUTED
-    counts = Counts.of(grid.surface, grid.scales) if is_refuted or standard.sees_logarithms else None
-    if counts is None:
-        return finding
-    found = discover(counts)
-    if found.best and contradicts(found, grid, bound, finding.axes, finding.verdict):
-        return finding.withheld(disagreement(found.best.rate, finding.verdict))
-    return replace(finding, reason=with_clause(finding.reason, seems(found))) if is_refuted else finding
+    is_asked = test.verdict == Verdict.REFUTED or standard.sees_logarithms
+    if not is_asked or (counts := Counts.of(grid.surface, grid.scales)) is None:
+        return test
+    found, axes = discover(counts), {name: judged.axis for name, judged in test.axes.items()}
+    return replace(test, discovery=found, is_contradicted=contradicts(found, grid, bound, axes, test.verdict))
 
 
 def _deciding(
     traces: Sequence[Trace], bound: str, standard: Standard, pooled: Callable[[], Trace | None] = lambda: None
-) -> Axis:
+) -> Judged:
     """The axis is told by the curve that is least supported. The sum of undecided curves may still refute.
 
     Where all are supported, a variable other than ε is told at the deepest ε, which is last.
     """
     judged = [judge_axis(each if len(traces) > 1 else replace(each, where=""), bound, standard) for each in traces]
-    verdict = combine(each.axis.verdict for each in judged)
-    alike = [each for each in judged if each.axis.verdict == verdict]
+    alike = _with_their_verdict(judged)
     # It cannot support, since in a sum the good curves can hide a bad one.
-    together = pooled() if verdict == Verdict.INCONCLUSIVE else None
-    if together and (axis := judge_axis(together, bound, standard).axis).verdict == Verdict.REFUTED:
-        return axis
-    if verdict == Verdict.SUPPORTED and traces[0].variable != "eps":
-        return [each for each in alike if each.trace.need or not any(other.trace.need for other in alike)][-1].axis
-    return max(alike, key=_how_telling).axis
+    together = pooled() if alike[0].verdict == Verdict.INCONCLUSIVE else None
+    if together and (of_all := judge_axis(together, bound, standard)).verdict == Verdict.REFUTED:
+        return of_all
+    if alike[0].verdict == Verdict.SUPPORTED and traces[0].variable != "eps":
+        return ([each for each in alike if each.trace.must_support] or alike)[-1]
+    return max(alike, key=lambda each: (each.why != Why.UNSURE, abs((each.axis.estimate or 0) - each.axis.claimed)))
 
 
-def _how_telling(judged: Judged) -> tuple[bool, float]:
-    return judged.why != Why.UNSURE, abs((judged.axis.estimate or 0) - judged.axis.claimed)
+def _with_their_verdict(judged: Sequence[Judged]) -> list[Judged]:
+    """Those whose own verdict is that of all together."""
+    verdict = combine(each.verdict for each in judged)
+    return [each for each in judged if each.verdict == verdict]
 
 
-def _telling(products: Mapping[str, Axis]) -> list[Axis]:
-    """For each pair of variables, the coefficient that decides it."""
-    pairs: dict[frozenset[str], list[Axis]] = {}
-    for pair, axis in products.items():
-        pairs.setdefault(frozenset(pair.split("|")), []).append(axis)
-    return [[a for a in axes if a.verdict == combine(b.verdict for b in axes)][-1] for axes in pairs.values()]
+def _with_range(judged: Judged, levels: Sequence[float]) -> Judged:
+    return replace(judged, axis=replace(judged.axis, swept=(levels[0], levels[-1])))
 
 
-def _left_out(grid: RateGrid, varied: list[str]) -> tuple[str, ...]:
-    sentences = []
-    for first, second in itertools.combinations(varied, 2):
-        if not (rectangles(grid, first, second) or rectangles(grid, second, first)):
-            sentences.append(f"{first} and {second} are not varied together, so their product is untested.")
-    for name in grid.variables:
-        if name not in grid.rate.variables and len(grid.levels(name)) > 1:
-            sentences.append(f"The rate holds no {name}, so its constant may depend on {name}.")
-    return tuple(sentences)
+def _share_a_grid(grid: RateGrid, first: str, second: str) -> bool:
+    return bool(rectangles(grid, first, second) or rectangles(grid, second, first))
 
 
 def _constant(line: Line, trace: Trace) -> Interval | None:

@@ -1,9 +1,6 @@
 """The levels of every test, and intervals from resampled trials."""
 
-import contextlib
 import math
-from collections.abc import Iterator
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,21 +22,30 @@ SUITE_FAMILY = 250
 # A resampled interval has its level only on average. This keeps the error rates below it, not around it.
 SAFETY = 1.1
 
-_LOOKS = ContextVar("looks", default=1)
+
+@dataclass(frozen=True)
+class Risk:
+    """The chances of a wrong verdict that one test may take.
+
+    It is one of so many ``looks`` at a growing set of trials, and one of a ``family`` of which any could refute.
+    """
+
+    looks: int = 1
+    family: int = 1
+
+    @property
+    def support(self) -> float:
+        return ERROR_RATE / self.looks
+
+    @property
+    def refutation(self) -> float:
+        return self.support / self.family
+
+    def shared_by(self, tests: int) -> "Risk":
+        return Risk(self.looks, self.family * tests)
 
 
-@contextlib.contextmanager
-def one_look_of(looks: int) -> Iterator[None]:
-    """Inside, a test is one of so many on a growing set of trials, and gets an equal part of the level."""
-    token = _LOOKS.set(looks)
-    try:
-        yield
-    finally:
-        _LOOKS.reset(token)
-
-
-def for_this_look(level: float = ERROR_RATE) -> float:
-    return level / _LOOKS.get()
+ONE_TEST = Risk()
 
 
 def stretch(trials: int, level: float) -> float:

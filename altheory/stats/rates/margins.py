@@ -7,7 +7,7 @@ import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.stats.rates.hypothesis import Growth
-from altheory.stats.rates.intervals import MARGIN, MOST_HIDDEN
+from altheory.stats.rates.intervals import MARGIN, MOST_HIDDEN, ONE_TEST, Risk
 from altheory.stats.rates.measuring import Reading
 
 # A slower term moves the exponent of a logarithm L by about this much over L, so a short range needs more room.
@@ -20,15 +20,14 @@ SHARE_OF_A_LOG = 0.75
 
 @dataclass(frozen=True)
 class Standard:
-    """How strictly a claim is held. Refutations are one of ``family`` tests.
+    """How strictly a claim is held.
 
     A ``margin`` is used as given. With none it starts from ``widest``.
     """
 
     margin: float | None = None
     widest: float = MARGIN
-    family: int = 1
-    statistic: str = "typical count"
+    risk: Risk = ONE_TEST
 
     @property
     def sees_logarithms(self) -> bool:

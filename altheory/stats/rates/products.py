@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from altheory.bounds.growth import Term
-from altheory.core.findings import Finding, Verdict
 from altheory.stats.rates.axis import BOTH, LOWER, UPPER, Trace
 from altheory.stats.rates.grid import RateGrid
 from altheory.stats.rates.hypothesis import FLAT, Growth, Line
-from altheory.stats.rates.intervals import MOST_HIDDEN, Resampled, for_this_look, spread
+from altheory.stats.rates.intervals import MOST_HIDDEN, Resampled, spread
 from altheory.stats.rates.margins import Standard
 from altheory.stats.rates.measuring import Reading
 from altheory.stats.rates.surfaces import Centres
@@ -77,31 +76,33 @@ def coefficient_traces(grid: RateGrid, variable: str, across: str, standard: Sta
         trace = grid.with_cover(trace, line)
         masked = grid.masks(line, across, carriers, at)
         lower = frozenset() if masked else frozenset({LOWER})
-        need = lower if growth.claimed else frozenset()
+        must_support = lower if growth.claimed else frozenset()
         tops = {line.main_rank(line.leading(terms)[0])}, {other.main_rank(other.leading(terms)[0])}
         if any(line.main_rank(term) in tops[0] and other.main_rank(term) in tops[1] for term in terms):
             # One term leads along both, and then the curves of the count bound its coefficient from above.
-            yield replace(trace, need=need, heed=lower | {UPPER})
+            yield replace(trace, must_support=must_support, may_refute=lower | {UPPER})
             continue
-        yield replace(trace, need=need, heed=lower)
+        yield replace(trace, must_support=must_support, may_refute=lower)
         capped = _cap(grid, line, across, terms, rectangle, standard)
         reading = Reading(curve, replace(capped, above=capped.above + growth.below), line.log_hardness)
-        yield replace(trace, reading=reading, need=frozenset({UPPER}), heed=frozenset({UPPER}))
+        yield replace(trace, reading=reading, must_support=frozenset({UPPER}), may_refute=frozenset({UPPER}))
 
 
-def higher_product(grid: RateGrid, variables: Sequence[str]) -> Finding | None:
-    """Pairs cannot see a product of three. If no term has them all, the count must not outgrow every term at once."""
+def higher_product(grid: RateGrid, variables: Sequence[str]) -> float | None:
+    """Pairs cannot see a product of three. If no term has them all, the count must not outgrow every term at once.
+
+    This is the factor by which it does, if it may.
+    """
     if len(variables) < 3 or any(set(variables) <= term.variables for terms in grid.rate.branches() for term in terms):
         return None
-    centres, names = grid.surface.centres, ", ".join(variables)
+    centres = grid.surface.centres
     for easy, hard, log_claimed in grid.diagonals(variables):
         ends = centres[:, [easy, hard]]
         if np.isfinite(ends).all() and ends.min() > 0:
             trials = min(len(grid.surface.members[each]) for each in (easy, hard))
-            gain = Resampled.of(np.log(ends[:, 1] / ends[:, 0]) - log_claimed, trials).interval(for_this_look())
+            gain = Resampled.of(np.log(ends[:, 1] / ends[:, 0]) - log_claimed, trials).interval(grid.risk.support)
             if gain.high > np.log(MOST_HIDDEN):
-                reason = f"With {names} rising at once the count gains {np.exp(gain.estimate):.2g} times on every term"
-                return Finding(name="", verdict=Verdict.INCONCLUSIVE, reason=f"{reason}, so it may hold their product.")
+                return float(np.exp(gain.estimate))
     return None
 
 

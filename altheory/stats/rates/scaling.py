@@ -1,29 +1,29 @@
 """The verdict on a trial table: its rate or its formula, and the trials that are slow or wrong."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from altheory.bounds.rate import SCALES, Rate, RateError
 from altheory.core.errors import InputError, unknown
-from altheory.core.findings import Finding, Verdict, combine
+from altheory.core.findings import Axis, Verdict, combine
 from altheory.core.validation import between
 from altheory.stats.rates import tails
-from altheory.stats.rates.exact import judge_exactly
+from altheory.stats.rates.checks import Checked
+from altheory.stats.rates.exact import FormulaTest, judge_exactly
 from altheory.stats.rates.grid import RateGrid
-from altheory.stats.rates.growth import judge_growth, moving_variables
-from altheory.stats.rates.intervals import MARGIN
+from altheory.stats.rates.growth import GrowthTest, judge_growth, moving_variables
+from altheory.stats.rates.intervals import MARGIN, ONE_TEST, Risk
 from altheory.stats.rates.margins import Standard
-from altheory.stats.rates.mixing import unless_unmixed
-from altheory.stats.rates.reasons import with_clause
-from altheory.stats.rates.statistic import MEAN, TYPICAL, Statistic
+from altheory.stats.rates.mixing import mixing_test
+from altheory.stats.rates.statistic import MEAN, TYPICAL, Doubt, Statistic
 from altheory.stats.rates.surfaces import Surface
-from altheory.stats.rates.tables import tidy, trial_name
+from altheory.stats.rates.tables import tidy
+from altheory.stats.rates.tails import Tail
 
-__all__ = ["Limits", "checked_claim", "judge", "limit_scales", "moving_variables", "surface_of"]
+__all__ = ["Assessment", "Limits", "assess", "checked_claim", "limit_scales", "moving_variables", "surface_of"]
 
 BOUNDS = ("upper", "lower", "tight")
 MAX_LEVELS = 500
@@ -32,6 +32,41 @@ PARTING = 1.5
 _LIMITS = {"0": "1/{}", "zero": "1/{}", "inf": "{}", "infinity": "{}"}
 
 Limits = Mapping[str, float | str]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """All that a verdict rests on. A ``doubt`` of the statistic withholds that of the ``test``.
+
+    ``of_the_mean`` is the verdict that the mean would get, where it parts from the typical count.
+    """
+
+    table: pd.DataFrame
+    count: str
+    grid: RateGrid
+    test: GrowthTest | FormulaTest
+    doubt: Doubt | None
+    tails: Sequence[Tail]
+    of_the_mean: Verdict | None = None
+    mixing: Checked | None = None
+
+    @property
+    def of_the_trials(self) -> Verdict:
+        return combine([Verdict.INCONCLUSIVE if self.doubt else self.test.verdict, *(t.verdict for t in self.tails)])
+
+    @property
+    def is_unmixed(self) -> bool:
+        return self.mixing is not None and self.mixing.verdict == Verdict.REFUTED
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.INCONCLUSIVE if self.is_unmixed else self.of_the_trials
+
+    def axis(self, variable: str) -> Axis | None:
+        if isinstance(self.test, FormulaTest) or variable not in self.test.axes:
+            return None
+        axis = self.test.axes[variable].axis
+        return axis.withheld() if self.doubt or self.is_unmixed or self.test.is_contradicted else axis
 
 
 def checked_claim(
@@ -56,7 +91,7 @@ def checked_claim(
     return parsed
 
 
-def judge(
+def assess(
     table: pd.DataFrame,
     rate: str,
     bound: str = "upper",
@@ -69,11 +104,10 @@ def judge(
     margin: float | None = None,
     widest_margin: float = MARGIN,
     limit: Limits | None = None,
-    family: int = 1,
+    risk: Risk = ONE_TEST,
     generous_budget: bool = False,
     test_size: int | None = None,
-    name: str = "",
-) -> Finding:
+) -> Assessment:
     """Test ``count`` against ``rate`` along each of its variables that the table varies, or ``along`` some.
 
     ``settings`` are further columns that tell runs apart, though the rate does not hold them.
@@ -87,32 +121,23 @@ def judge(
     surface = surface_of(table, variables, count, test_size, measured)
     scales = limit_scales(claim, surface.cells, limit)
     # The curves may refute it, and so may the trials that are slow or wrong.
-    standard = Standard(margin, widest_margin, family * 2)
+    standard = Standard(margin, widest_margin, risk.shared_by(2))
 
-    def verdict_on(surface: Surface) -> Finding:
-        grid = RateGrid(surface, claim, scales)
-        if exact:
-            finding = judge_exactly(grid, bound, margin, standard.family)
-        else:
-            finding = judge_growth(grid, claimed, bound, standard, name or count, count)
-        if doubt := surface.statistic.doubt(surface.members):
-            finding = finding.withheld(doubt)
-        if bound == "lower":
-            return finding
-        paced = [] if exact else [each for each in finding.axes if each not in finding.untested]
-        name_of = partial(trial_name, table)
-        return _joined(finding, tails.tests(grid, paced, name_of, standard.family, generous_budget))
+    def assessed(surface: Surface) -> Assessment:
+        grid = RateGrid(surface, claim, scales, standard.risk)
+        test = judge_exactly(grid, bound, margin, grid.risk) if exact else judge_growth(grid, claimed, bound, standard)
+        varied = test.varied if isinstance(test, GrowthTest) else ()
+        slow_or_wrong = [] if bound == "lower" else tails.tests(grid, varied, grid.risk, generous_budget)
+        return Assessment(table, count, grid, test, surface.statistic.doubt(surface.members), slow_or_wrong)
 
     try:
-        finding = verdict_on(surface)
-        is_decided = finding.verdict in (Verdict.SUPPORTED, Verdict.REFUTED)
+        found = assessed(surface)
+        is_decided = found.verdict in (Verdict.SUPPORTED, Verdict.REFUTED)
         if measured == TYPICAL and is_decided and (exact or _parts_from_the_mean(surface)):
-            finding = _with_the_mean(finding, verdict_on(surface_of(table, variables, count, test_size, MEAN)))
+            found = replace(found, of_the_mean=assessed(surface_of(table, variables, count, test_size, MEAN)).verdict)
     except RateError as error:
         raise InputError(str(error)) from None
-    finding = replace(finding, name=name or count, rate=claim.text, count=count, engine=table.attrs.get("engine"))
-    finding = replace(finding, statistic=measured.name)
-    return unless_unmixed(finding, table, family) if "mixing" in table else finding
+    return replace(found, mixing=mixing_test(table, risk.family)) if "mixing" in table else found
 
 
 def surface_of(
@@ -165,24 +190,8 @@ def _claimed(rate: Rate, variables: Sequence[str], along: Sequence[str] | None) 
     raise InputError(f"the rate {rate.text!r} grows with no column of the table; {remedy}")
 
 
-def _joined(finding: Finding, tests: Sequence[Finding]) -> Finding:
-    """The first part that has the verdict gives the reason, and the others' reasons become remarks."""
-    verdict = combine(each.verdict for each in (finding, *tests))
-    reason, *others = (each.reason for each in sorted((finding, *tests), key=lambda each: each.verdict != verdict))
-    measures = tuple(measure for each in (finding, *tests) for measure in each.measures)
-    remarks = (*filter(None, others), *finding.remarks)
-    return replace(finding, verdict=verdict, reason=reason, remarks=remarks, measures=measures)
-
-
 def _parts_from_the_mean(surface: Surface) -> bool:
     if not all(cell.reached.all() for cell in surface.members) or (typical := surface.centres[0]).min() <= 0:
         return False
     ratios = np.array([cell.counts.mean() for cell in surface.members]) / typical
     return bool(ratios.max() > PARTING * ratios.min())
-
-
-def _with_the_mean(finding: Finding, of_mean: Finding) -> Finding:
-    if of_mean.verdict == finding.verdict:
-        return finding
-    clause = f"for the mean, which lies apart from it, the verdict would be {of_mean.verdict}"
-    return replace(finding, reason=with_clause(finding.reason, clause))

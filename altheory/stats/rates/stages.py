@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from altheory.core.findings import Finding, Verdict
-from altheory.stats.rates.intervals import one_look_of
+from altheory.stats.rates.intervals import Risk
 
 # Of the planned trials. The last is for an unlucky seed.
 SHARES = (0.25, 0.5, 1.0, 2.0)
@@ -22,11 +22,12 @@ def trials_at(share: float, planned: int) -> int:
     return max(math.ceil(share * planned), min(planned, FEWEST))
 
 
-def until_decided(test: Callable[[float], Finding], shares: Sequence[float] = SHARES, gated: bool = True) -> Finding:
+def until_decided(
+    test: Callable[[float, Risk], Finding], shares: Sequence[float] = SHARES, gated: bool = True
+) -> Finding:
     """The first finding that is not inconclusive. A ``gated`` one stops early only with a baseline's precision."""
     for share in shares:
-        with one_look_of(len(shares)):
-            finding = test(share)
+        finding = test(share, Risk(looks=len(shares)))
         if finding.verdict != Verdict.INCONCLUSIVE and not (gated and share < 1 and _is_too_rough(finding)):
             break
     return finding

@@ -19,6 +19,15 @@ SMOOTHING = 0.25
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A cell cannot tell the statistic: a quantile lacks the trials ``needed``, or a mean has too few ``carriers``."""
+
+    cell: Cell
+    needed: int | None = None
+    carriers: float | None = None
+
+
+@dataclass(frozen=True)
 class Statistic:
     """The mean of the counts that lie between two quantiles, the ``band``."""
 
@@ -35,20 +44,15 @@ class Statistic:
         reach = SMOOTHING * min(share, 1 - share)
         return cls(f"{share:g} quantile of the count", (share - reach, share + reach), share)
 
-    def doubt(self, cells: Sequence[Cell]) -> str:
-        """Why these trials cannot tell it, if they cannot."""
+    def doubt(self, cells: Sequence[Cell]) -> Doubt | None:
         cell = min(cells, key=len)
         if self.quantile and len(cell) < (needed := math.ceil(BEYOND / min(self.quantile, 1 - self.quantile) - 1e-9)):
-            return f"The {self.name} needs {needed:,} trials at each setting, and {cell.where} has {len(cell):,}."
+            return Doubt(cell, needed=needed)
         if self != MEAN:
-            return ""
+            return None
         cell = min(cells, key=lambda cell: _carriers(cell) / math.sqrt(len(cell)))
-        if _carriers(cell) < min(CARRIERS * math.sqrt(len(cell)), len(cell) / 2):
-            return (
-                f"At {cell.where} the mean rests on about {_carriers(cell):.0f} of {len(cell):,} trials, so it cannot "
-                "be trusted; test the typical count or a quantile."
-            )
-        return ""
+        is_thin = _carriers(cell) < min(CARRIERS * math.sqrt(len(cell)), len(cell) / 2)
+        return Doubt(cell, carriers=_carriers(cell)) if is_thin else None
 
 
 TYPICAL = Statistic("typical count", MIDDLE_HALF)

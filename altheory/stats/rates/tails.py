@@ -1,19 +1,18 @@
 """An upper bound holds with probability 1 - δ, so single trials are tested too: are they right, and in time?"""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from altheory.bounds.theorem import DELTA
-from altheory.core.arrays import Floats
-from altheory.core.findings import Finding, Verdict, combine
+from altheory.core.arrays import Flags, Floats
+from altheory.core.findings import Measure, Verdict, combine
 from altheory.stats.rates.axis import MIN_TRIALS, Trace
-from altheory.stats.rates.checks import probability
+from altheory.stats.rates.checks import binomial_test
 from altheory.stats.rates.grid import RateGrid
-from altheory.stats.rates.intervals import for_this_look, quantiles
+from altheory.stats.rates.intervals import Risk, quantiles
 from altheory.stats.rates.resampling import Cell
 from altheory.stats.rates.statistic import TYPICAL
 from altheory.stats.rates.surfaces import Surface
@@ -21,106 +20,123 @@ from altheory.stats.rates.surfaces import Surface
 # A trial runs away if it ends this many deviations above the rest, and this factor above where the slowest
 # trials of the easy end would be at the claimed rate.
 FENCE, LEAD = 4.0, 1.4
-NAMED = 8
 # Chance alone puts a rare trial past that fence, so no smaller share of them counts against a bound.
 BY_CHANCE = 0.01
 ROUND_BUDGET = 50
 
 
-def tests(
-    grid: RateGrid, varied: Sequence[str], name_of: Callable[[int], str], family: int, generous_budget: bool
-) -> list[Finding]:
+@dataclass(frozen=True)
+class Share:
+    """Of the trials of a ``cell``, so many are ``good``. The share that must be is ``needed``."""
+
+    verdict: Verdict
+    cell: Cell
+    good: int
+    needed: float
+    measure: Measure
+
+
+@dataclass(frozen=True)
+class Success(Share):
+    """The good trials are right."""
+
+
+@dataclass(frozen=True)
+class Arrival(Share):
+    """The good trials reach their ε. Even if all do, it takes the ``fewest`` trials to show it."""
+
+    fewest: int
+
+
+@dataclass(frozen=True)
+class Pace(Share):
+    """The trials that are ``ahead`` outgrow the rate ``along`` some variables, where a share ``delta`` may."""
+
+    ahead: Sequence[int]
+    along: Sequence[str]
+    where: str
+    delta: float
+
+
+@dataclass(frozen=True)
+class Capped:
+    """Counts that vary, and then all stop at one round number, were probably cut off there."""
+
+    top: float
+    verdict: Verdict = Verdict.INCONCLUSIVE
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Too few trials of a cell arrive to tell its mean or its quantile."""
+
+    cell: Cell
+    verdict: Verdict = Verdict.INCONCLUSIVE
+
+
+Tail = Success | Arrival | Pace | Capped | Unknown
+
+
+def tests(grid: RateGrid, varied: Sequence[str], risk: Risk, generous_budget: bool) -> list[Tail]:
     """The typical count is blind to the slowest trials, so they have tests of their own. Another need only be known."""
     cells, statistic = grid.surface.members, grid.surface.statistic
-    family *= 3  # three of these tests can refute
-    found = [None if generous_budget else capped(cells), success(cells, family, generous_budget)]
+    risk = risk.shared_by(3)  # three of these tests can refute
+    found: list[Tail | None] = [None if generous_budget else _capped(cells), _success(cells, risk, generous_budget)]
     if statistic == TYPICAL:
-        found = [arrival(cells, family, generous_budget), *found, pace(grid, varied, name_of, family)]
+        found = [_arrival(cells, risk, generous_budget), *found, _pace(grid, varied, risk)]
     elif not all(known := grid.surface.is_known & [cell.reached.mean() >= statistic.band[1] for cell in cells]):
-        where = cells[int(known.argmin())].where
-        reason = f"At {where} too few trials arrive to tell the {statistic.name}; longer runs would settle it."
-        found.append(Finding(name="", verdict=Verdict.INCONCLUSIVE, reason=reason))
+        found.append(Unknown(cells[int(known.argmin())]))
     return list(filter(None, found))
 
 
-def success(cells: Sequence[Cell], family: int, generous_budget: bool) -> Finding | None:
+def _success(cells: Sequence[Cell], risk: Risk, generous_budget: bool) -> Success | None:
     """One δ covers the trials that are wrong and those that do not arrive, though the latter may not refute."""
     tested = []
     for cell in cells:
         if cell.success is not None:
             right, name = cell.success & cell.reached, "share that succeeds"
-            finding, share = _enough(name, right, _delta(cell), family, len(cells))
-            if finding.verdict == Verdict.REFUTED and not generous_budget:
-                at_best, _ = _enough(name, right | ~cell.reached, _delta(cell), family, len(cells))
-                finding = replace(finding, verdict=combine([at_best.verdict, Verdict.INCONCLUSIVE]))
-            tested.append((cell, right, finding, share))
-    if not tested:
-        return None
-    verdict = combine(each[2].verdict for each in tested)
-    cell, right, finding, share = min(
-        (each for each in tested if each[2].verdict == verdict), key=lambda each: each[1].mean()
-    )
-    more = "more trials" if cell.reached.all() else "longer runs or more trials"
-    outcome = {
-        Verdict.SUPPORTED: "and no setting has a smaller share",
-        Verdict.REFUTED: f"where the claim needs {100 * share:.6g}%",
-    }.get(verdict, f"which does not show that {100 * share:.6g}% do; {more} would settle it")
-    return replace(finding, reason=f"At {cell.where}, {right.sum():,} of {len(right):,} trials succeed, {outcome}.")
+            share = _enough(name, cell, right, _delta(cell), risk, len(cells))
+            if share.verdict == Verdict.REFUTED and not generous_budget:
+                at_best = _enough(name, cell, right | ~cell.reached, _delta(cell), risk, len(cells))
+                share = replace(share, verdict=combine([at_best.verdict, Verdict.INCONCLUSIVE]))
+            tested.append(Success(**vars(share)))
+    verdict = combine(each.verdict for each in tested)
+    return min((each for each in tested if each.verdict == verdict), key=lambda s: s.good / len(s.cell), default=None)
 
 
-def arrival(cells: Sequence[Cell], family: int, generous_budget: bool) -> Finding:
+def _arrival(cells: Sequence[Cell], risk: Risk, generous_budget: bool) -> Arrival:
     worst = min(cells, key=lambda cell: (cell.reached.mean() + _delta(cell), len(cell)))
-    reached = worst.reached
-    finding, share = _enough("share that arrives", reached, _delta(worst), family)
-    seen = f"{reached.sum():,} of {len(worst):,} trials arrive"
-    if finding.verdict == Verdict.REFUTED and generous_budget:
-        return replace(finding, reason=f"Only {seen} within a generous budget; the claim needs {share:.0%}.")
-    if finding.verdict == Verdict.SUPPORTED:
-        return replace(finding, reason="")
-    enough = math.ceil(math.log(for_this_look()) / math.log(share))
-    remedy = f"that takes at least {enough} trials" if reached.all() else "longer runs or more trials would settle it"
-    return replace(
-        finding, verdict=Verdict.INCONCLUSIVE, reason=f"{seen}, which does not show that {share:.0%} do; {remedy}."
-    )
+    share = _enough("share that arrives", worst, worst.reached, _delta(worst), risk)
+    if share.verdict == Verdict.REFUTED and not generous_budget:
+        share = replace(share, verdict=Verdict.INCONCLUSIVE)
+    return Arrival(**vars(share), fewest=math.ceil(math.log(risk.support) / math.log(share.needed)))
 
 
-def capped(cells: Sequence[Cell]) -> Finding | None:
-    """Counts that vary, and then all stop at one round number, were probably cut off there."""
+def _capped(cells: Sequence[Cell]) -> Capped | None:
     top = max(cell.counts.max() for cell in cells)
     stopped = any(cell.reached.all() and (cell.counts == top).all() for cell in cells)
-    if not stopped or not top or top % ROUND_BUDGET or not any(np.ptp(cell.counts) for cell in cells):
-        return None
-    reason = f"Every trial stops at {top:,.0f}, as at a budget; mark those that did not arrive in a column `reached`."
-    return Finding(name="", verdict=Verdict.INCONCLUSIVE, reason=reason)
+    is_round = top and not top % ROUND_BUDGET
+    return Capped(top) if stopped and is_round and any(np.ptp(cell.counts) for cell in cells) else None
 
 
-def pace(grid: RateGrid, varied: Sequence[str], name_of: Callable[[int], str], family: int) -> Finding | None:
+def _pace(grid: RateGrid, varied: Sequence[str], risk: Risk) -> Pace | None:
     """The test on the curve, or the grid's diagonal, with the most trials that outgrow the claim, if any has one."""
     members = grid.surface.members
     found = [
-        (cell, ahead, trace.where, trace.variable)
+        (cell, ahead, trace.where, [variable])
         for variable in varied
         for run, _, trace in grid.traces(variable)
         for cell, ahead in _runaways(grid.surface, run, trace)
     ]
     for easy, hard, log_claimed in grid.diagonals(varied) if len(varied) > 1 else ():
         if far := _far_ahead(members[easy].arrived, members[hard].arrived, log_claimed):
-            found.append((members[hard], sorted(far), grid.where(hard, *varied), f"{' and '.join(varied)} together"))
+            found.append((members[hard], sorted(far), grid.where(hard, *varied), list(varied)))
     if not found:
         return None
-    cell, ahead, place, along = max(found, key=lambda each: len(each[1]) / len(each[0]))
+    cell, ahead, where, along = max(found, key=lambda each: len(each[1]) / len(each[0]))
     delta = max(_delta(cell), BY_CHANCE)
-    finding, share = _enough("share that keeps pace", ~np.isin(cell.trials, ahead), delta, family)
-    listed = ", ".join(map(name_of, ahead[:NAMED])) + (
-        f" and {len(ahead) - NAMED:,} more" if len(ahead) > NAMED else ""
-    )
-    where = f"At {place}, " if place else ""
-    seen = f"{where}{len(ahead):,} of {len(cell):,} trials grow faster along {along} (trial {listed})"
-    outcome = {
-        Verdict.SUPPORTED: f"which is within the {1 - share:.0%} that the bound allows",
-        Verdict.REFUTED: f"where the bound allows {delta:.0%}",
-    }.get(finding.verdict, f"which does not show that under {1 - share:.0%} do; more trials would settle it")
-    return replace(finding, reason=f"{seen}, {outcome}.")
+    share = _enough("share that keeps pace", cell, ~np.isin(cell.trials, ahead), delta, risk)
+    return Pace(**vars(share), ahead=ahead, along=along, where=where, delta=delta)
 
 
 def _delta(cell: Cell) -> float:
@@ -128,12 +144,13 @@ def _delta(cell: Cell) -> float:
     return delta if 0 < delta < 1 else DELTA
 
 
-def _enough(name: str, good: NDArray[np.bool_], delta: float, family: int, cells: int = 1) -> tuple[Finding, float]:
+def _enough(name: str, cell: Cell, good: Flags, delta: float, risk: Risk, cells: int = 1) -> Share:
     """A δ below the usual one would take thousands of trials to show, so none of the ``cells`` may contradict it."""
-    finding = probability(name, good, at_least=1 - delta, family=family * cells)
-    if delta >= DELTA or probability(name, good, at_least=1 - delta, family=cells).verdict == Verdict.REFUTED:
-        return finding, 1 - delta
-    return probability(name, good, at_least=1 - DELTA, family=family * cells), 1 - DELTA
+    count = int(good.sum())
+    contradicted = binomial_test(name, count, len(good), Risk(risk.looks, cells), 1 - delta).verdict == Verdict.REFUTED
+    needed = 1 - (delta if contradicted else max(delta, DELTA))
+    checked = binomial_test(name, count, len(good), risk.shared_by(cells), needed)
+    return Share(checked.verdict, cell, count, needed, checked.measure)
 
 
 def _runaways(surface: Surface, run: list[int], trace: Trace) -> list[tuple[Cell, list[int]]]:

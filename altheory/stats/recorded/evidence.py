@@ -12,7 +12,8 @@ from altheory.core.arrays import Floats
 from altheory.core.findings import Verdict
 from altheory.curves import Curves
 from altheory.stats.rates.axis import MIN_SPAN
-from altheory.stats.rates.checks import probability
+from altheory.stats.rates.checks import binomial_test
+from altheory.stats.rates.intervals import ONE_TEST
 from altheory.stats.recorded.descents import Descents
 from altheory.stats.recorded.levels import choose_levels, furthest_levels
 from altheory.stats.recorded.plateaus import plateau, stalled
@@ -140,6 +141,9 @@ def _standard_errors(runs: Descents, levels: Floats) -> Floats:
 
 def _stalled(groups: list[Descents]) -> tuple[int, int] | None:
     for stuck in map(stalled, groups):
-        if stuck.any() and probability("improving", ~stuck, at_least=1 - DELTA).verdict != Verdict.SUPPORTED:
+        improving = (
+            binomial_test("improving", int((~stuck).sum()), len(stuck), ONE_TEST, 1 - DELTA) if stuck.any() else None
+        )
+        if improving and improving.verdict != Verdict.SUPPORTED:
             return int(stuck.sum()), len(stuck)
     return None

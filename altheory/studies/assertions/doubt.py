@@ -16,10 +16,11 @@ from altheory.core.findings import Finding, Verdict
 from altheory.running.function_sweeps import FunctionSweep
 from altheory.running.runner import Runner
 from altheory.running.sweeps import Sweep
+from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.stages import trials_at, until_decided
 
 # A verdict on a table, along the variables that are named.
-Judge = Callable[[pd.DataFrame, Sequence[str]], Finding]
+Judge = Callable[[pd.DataFrame, Sequence[str], Risk], Finding]
 
 
 def settle(
@@ -39,7 +40,7 @@ def settle(
         whole.attrs = parts[0].attrs
         return whole
 
-    def doubts(finding: Finding) -> Flags:
+    def doubts(finding: Finding, risk: Risk) -> Flags:
         """Everything, where no line by itself accounts for the doubt."""
         found = np.zeros(len(settings), bool)
         if all(each.verdict == Verdict.SUPPORTED for each in finding.products.values()):
@@ -47,15 +48,15 @@ def settle(
                 for line in _lines(settings, variable):
                     if line.all() and len(along) == 1:
                         return line
-                    if judge(table(line), [variable]).verdict != Verdict.SUPPORTED:
+                    if judge(table(line), [variable], risk).verdict != Verdict.SUPPORTED:
                         found |= line
         return found if found.any() else ~found
 
-    def look(share: float) -> Finding:
+    def look(share: float, risk: Risk) -> Finding:
         trials[in_doubt] = trials_at(share, sweep.trials)
-        finding = judge(table(np.ones(len(settings), bool)), along)
+        finding = judge(table(np.ones(len(settings), bool)), along, risk)
         if finding.verdict == Verdict.INCONCLUSIVE and share != looks[-1]:
-            in_doubt[:] = doubts(finding)
+            in_doubt[:] = doubts(finding, risk)
         return finding
 
     finding = until_decided(look, looks, gated=False)

@@ -10,10 +10,12 @@ import pandas as pd
 from altheory.bounds.rate import Rate
 from altheory.core.errors import InputError, unknown
 from altheory.core.findings import Finding
+from altheory.report.verdicts import worded
 from altheory.running.function_sweeps import FunctionSweep
 from altheory.running.functions import TRUTHS
 from altheory.running.runner import Runner
-from altheory.stats.rates.scaling import Limits, judge, limit_scales, moving_variables
+from altheory.stats.rates.intervals import Risk
+from altheory.stats.rates.scaling import Limits, assess, limit_scales, moving_variables
 from altheory.studies.assertions.doubt import settle
 
 TRIALS = 100
@@ -62,7 +64,7 @@ class FunctionAssertion:
         is_open = self.exact or all(len(self.sweep.axes.values[name]) > 2 for name in self.varied)
         return settle(self.sweep, runner, looks if is_open else looks[:1], self._judge, self.varied)
 
-    def _judge(self, table: pd.DataFrame, along: Sequence[str]) -> Finding:
+    def _judge(self, table: pd.DataFrame, along: Sequence[str], risk: Risk) -> Finding:
         given = ["learner", "trial", *TRUTHS, *self.sweep.tasks[0].recipe.params]
         if self.count not in (counts := [name for name in table.columns if name not in given]):
             raise unknown(f"count of {self.sweep.tasks[0].recipe.name}:", self.count, counts)
@@ -70,7 +72,7 @@ class FunctionAssertion:
         arguments, needed = self.sweep.tasks[0].arguments, {"delta", *self.rate.variables}
         clashing = [name for name in counts if name in {"d", "eps", "mixing", *needed} - {self.count}]
         defaults = {name: arguments[name] for name in clashing if name in needed & arguments.keys()}
-        return judge(
+        found = assess(
             table.drop(columns=clashing).assign(**defaults),
             self.rate.text,
             self.bound,
@@ -82,7 +84,11 @@ class FunctionAssertion:
             limit=self.limit,
             margin=self.margin,
             generous_budget=True,
-            name="At every setting"
+            risk=risk,
+        )
+        return worded(
+            found,
+            "At every setting"
             if self.exact
             else f"Along {' and '.join('ε' if name == 'eps' else name for name in self.varied)}",
         )

@@ -13,11 +13,12 @@ from altheory.bounds.theorem import DELTA
 from altheory.core.errors import InputError
 from altheory.core.findings import Finding, Verdict
 from altheory.engines.harness.job import Job
+from altheory.report.verdicts import worded
 from altheory.running.axes import Axes
 from altheory.running.runner import Runner
 from altheory.running.sweeps import Sweep
-from altheory.stats.rates.intervals import WIDE_MARGIN
-from altheory.stats.rates.scaling import judge, moving_variables
+from altheory.stats.rates.intervals import ONE_TEST, WIDE_MARGIN, Risk
+from altheory.stats.rates.scaling import assess, moving_variables
 from altheory.studies.assertions.doubt import settle
 from altheory.studies.assertions.parameters import VariedParameters
 from altheory.studies.assertions.study import Study, deeper, default_study, spaced, wider
@@ -131,8 +132,8 @@ class Assertion:
         trials, looks = (self.trials, (1,)) if self.trials else (trials * FULL_PROFILE**self.is_full, study.looks)
         planned = self.sweep(dimensions, levels, trials, budget=budget, steps=study.steps, vary=axes)
 
-        def verdict_on(table: pd.DataFrame, along: Sequence[str] = (variable,)) -> Finding:
-            finding = judge(
+        def verdict_on(table: pd.DataFrame, along: Sequence[str] = (variable,), risk: Risk = ONE_TEST) -> Finding:
+            found = assess(
                 table.assign(**fixed),
                 self.rate.text,
                 self.bound,
@@ -144,10 +145,10 @@ class Assertion:
                 limit=self.parameters.limit,
                 margin=self.margin,
                 widest_margin=widest,
-                family=len(self.varied),
                 generous_budget=True,
-                name=f"Along {'ε' if variable == 'eps' else variable}",
+                risk=risk.shared_by(len(self.varied)),
             )
+            finding = worded(found, f"Along {'ε' if variable == 'eps' else variable}")
             return _with_stalls(finding, table, list(axes.values))
 
         if variable == "eps" and self.bound != "lower" and not study.steps and trials > SCOUTS:

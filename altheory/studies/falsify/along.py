@@ -14,12 +14,13 @@ from altheory.bounds.rate import Rate
 from altheory.core.errors import InputError
 from altheory.core.findings import Finding, Verdict
 from altheory.problems.cases import Case
+from altheory.report.verdicts import worded
 from altheory.running.axes import Axes
 from altheory.running.sweeps import Sweep
 from altheory.running.tasks import Simulation
 from altheory.stats.rates.hypothesis import hardness
-from altheory.stats.rates.intervals import WIDE_MARGIN
-from altheory.stats.rates.scaling import judge, limit_scales, moving_variables
+from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
+from altheory.stats.rates.scaling import assess, limit_scales, moving_variables
 from altheory.stats.rates.stages import until_decided
 from altheory.studies.falsify.families import Dial, Draw, ProblemFamily
 from altheory.studies.falsify.probing import LITERAL, Bench
@@ -136,20 +137,20 @@ class Along:
         tasks = self._tasks(series, home.seed + FRESH_SEEDS * attempt)
         tables = []
 
-        def look(multiple: float) -> Finding:
+        def look(multiple: float, risk: Risk) -> Finding:
             parts = [
                 Sweep((task,), round(multiple * TRIALS)).run(home.runner).assign(**bench.setting)
                 for task, (bench, _) in zip(tasks, series, strict=True)
             ]
             tables.append(pd.concat(parts, ignore_index=True))
-            return judge(
+            found = assess(
                 tables[-1],
                 home.rate.text,
                 along=[self.variable],
                 widest_margin=WIDE_MARGIN,
-                family=MOST_VERDICTS,
-                name="On fresh seeds",
+                risk=risk.shared_by(MOST_VERDICTS),
             )
+            return worded(found, "On fresh seeds")
 
         finding = until_decided(look, LOOKS, gated=False)
         if finding.axes[self.variable].verdict != Verdict.REFUTED:

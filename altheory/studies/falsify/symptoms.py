@@ -9,10 +9,11 @@ import pandas as pd
 from altheory.core.arrays import Floats
 from altheory.core.findings import Finding, Verdict
 from altheory.problems.cases import Case
+from altheory.report.verdicts import worded
 from altheory.running.sweeps import Sweep
 from altheory.running.tasks import Simulation
-from altheory.stats.rates.intervals import WIDE_MARGIN
-from altheory.stats.rates.scaling import judge
+from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
+from altheory.stats.rates.scaling import assess
 from altheory.studies.falsify.probing import FIRST, SHORT, Bench, Probe, depth_of, ladder
 
 # A case is taken further if this many of its runs fall short.
@@ -139,15 +140,15 @@ def confirm(bench: Bench, case: Case, symptom: Symptom, attempt: int) -> Confirm
     levels = ladder(last)[::-step][:10][::-1]
     task = Simulation(fresh.job(case, levels, symptom.allowed), bench.engine(case)[0])
     table = Sweep((task,), TRIALS).run(bench.runner)
-    finding = judge(
+    found = assess(
         table.assign(**{name: value for name, value in bench.setting.items() if name != "d"}),
         bench.rate.text,
         along=["eps"],
         widest_margin=WIDE_MARGIN,
-        family=MOST_VERDICTS,
         generous_budget=symptom.stalls,
-        name="On fresh seeds",
+        risk=Risk(family=MOST_VERDICTS),
     )
+    finding = worded(found, "On fresh seeds")
     if finding.verdict != Verdict.REFUTED:
         return None
     if symptom.stalls:

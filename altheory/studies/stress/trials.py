@@ -13,11 +13,12 @@ from altheory.core.errors import InputError
 from altheory.core.findings import Finding, Verdict
 from altheory.core.recipes import Factory
 from altheory.report.pages.stress import Condition, StressedCells
+from altheory.report.verdicts import worded
 from altheory.running.resolving import resolve
 from altheory.running.runner import DryRun, Runner
 from altheory.running.sweeps import Sweep, plan
-from altheory.stats.rates.intervals import WIDE_MARGIN
-from altheory.stats.rates.scaling import judge
+from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
+from altheory.stats.rates.scaling import assess
 from altheory.studies.falsify.families import CLUSTERS, FLIPS, STRETCH
 from altheory.studies.falsify.probing import checked_rate
 
@@ -61,16 +62,16 @@ class StressTest:
         for at, sweep in sweeps.items():
             cell = self.map.conditions[at]
             cell.table = Sweep(sweep.tasks, trials).run(runner)
-            cell.finding = judge(
+            found = assess(
                 cell.table,
                 self.map.rate,
                 along=["eps"],
                 margin=self.map.margin,
                 widest_margin=WIDE_MARGIN,
-                family=FAMILY,
                 generous_budget=True,
-                name=cell.finding.name,
+                risk=Risk(family=FAMILY),
             )
+            cell.finding = worded(found, cell.finding.name)
 
 
 def prepare(

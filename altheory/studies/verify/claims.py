@@ -15,10 +15,10 @@ from altheory.core.findings import Finding, Verdict, combine
 from altheory.core.results import CATALOGUE, ClaimResult, ControlResult, Results
 from altheory.driver import Claim, Lab
 from altheory.driver.claims import Check
+from altheory.report.verdicts.coverage import left_untested
 from altheory.running.progress import duration
 from altheory.running.runner import DryRun, Runner
 from altheory.running.user_files import blame
-from altheory.stats.rates.coverage import left_untested
 from altheory.studies.verify.selection import Selection
 
 

@@ -1,41 +1,46 @@
-"""Why a curve got its verdict, as one sentence."""
+"""The test of a rate of growth, in words."""
 
-from enum import Enum, auto
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from altheory.core.findings import Axis, Verdict
+from altheory.core.findings import Axis, Finding, Verdict
+from altheory.report.verdicts.curves import chart
+from altheory.stats.rates.axis import Judged, Why
 from altheory.stats.rates.candidates import HIGHEST
 from altheory.stats.rates.discovery import Discovery
+from altheory.stats.rates.grid import RateGrid
+from altheory.stats.rates.growth import GrowthTest, moving_variables
 
 # Advice is for this many times the trials at least. Fewer seldom change a verdict.
 MORE_TRIALS = 4
 
 
-class Why(Enum):
-    """Among those of one verdict, a later one says more."""
+def worded(test: GrowthTest, grid: RateGrid, name: str, count: str) -> Finding:
+    statistic, verdict = grid.surface.statistic.name, test.of_the_curves
 
-    COVERED = auto()
-    HOLDS = auto()
-    HOLDS_AS_WRITTEN = auto()
-    UNSURE = auto()
-    LOST_IN_NOISE = auto()
-    FEW_LEVELS = auto()
-    FEW_ARRIVE = auto()
-    FEW_TRIALS = auto()
-    SHORT_RANGE = auto()
-    FALLS = auto()
-    BEYOND = auto()
-    BENDS = auto()
-    EXPLAINED = auto()
-    FAILS = auto()
+    def with_reasons(curves: Mapping[str, Judged]) -> dict[str, Axis]:
+        return {key: replace(each.axis, reason=axis_reason(each, statistic)) for key, each in curves.items()}
 
-    @property
-    def verdict(self) -> Verdict:
-        if self in (Why.COVERED, Why.HOLDS, Why.HOLDS_AS_WRITTEN):
-            return Verdict.SUPPORTED
-        return Verdict.REFUTED if self == Why.FAILS else Verdict.INCONCLUSIVE
+    deciding = next((each for each in test.deciding if each.verdict == verdict), None)
+    finding = Finding(
+        name=name,
+        verdict=verdict,
+        reason=axis_reason(deciding, statistic) if deciding else _joint_gain(test),
+        remarks=tuple(_left_out(test, grid)),
+        axes=with_reasons(test.axes),
+        products=with_reasons(test.products),
+        untested=[each for each in moving_variables(grid.rate) if each not in test.varied],
+        constant=test.constant,
+        charts=tuple(chart(name, count, grid, [each[2] for each in grid.traces(along)]) for along in test.axes),
+    )
+    if (found := test.discovery) and found.best and test.is_contradicted:
+        return finding.withheld(_disagreement(found.best.rate, verdict))
+    return with_clause(finding, seems(found)) if found and verdict == Verdict.REFUTED else finding
 
 
-def axis_reason(axis: Axis, why: Why, variable: str, statistic: str, across: str = "", where: str = "") -> str:
+def axis_reason(judged: Judged, statistic: str) -> str:
+    axis, why = judged.axis, judged.why
+    variable, across, where = judged.trace.variable, judged.trace.across, judged.trace.where
     subject = f"the cost of raising {across}" if across else f"the {statistic}"
     span = f"from {variable}={axis.start:.6g} to {axis.stop:.6g}{f' (at {where})' if where else ''}"
     settle = f"{MORE_TRIALS * axis.trials:,} trials {_wider(axis, variable)} should settle it"
@@ -55,7 +60,7 @@ def axis_reason(axis: Axis, why: Why, variable: str, statistic: str, across: str
         case Why.COVERED:
             return f"{_capital(span)} {subject} does not grow, and a term of the rate that stays level bounds it."
     side = {"upper": "at most ", "lower": "at least ", "tight": ""}[axis.bound]
-    seen = f"{_capital(span)} {subject} has exponent {exponent(axis)} on {axis.scale}"
+    seen = f"{_capital(span)} {subject} has exponent {_exponent(axis)} on {axis.scale}"
     seen += f", where the claim is {side}{axis.claimed:.3g}"
     endings = {
         Why.UNSURE: f", which is too rough to tell; {settle}",
@@ -75,7 +80,22 @@ def seems(found: Discovery) -> str:
     return f"no simple rate fits, and the nearest power is {powers}"
 
 
-def disagreement(rate: str, verdict: Verdict) -> str:
+def _joint_gain(test: GrowthTest) -> str:
+    return (
+        f"With {', '.join(test.varied)} rising at once the count gains {test.joint_gain:.2g} times on every term, "
+        "so it may hold their product."
+    )
+
+
+def _left_out(test: GrowthTest, grid: RateGrid) -> Iterator[str]:
+    for first, second in test.unpaired:
+        yield f"{first} and {second} are not varied together, so their product is untested."
+    for name in grid.variables:
+        if name not in grid.rate.variables and len(grid.levels(name)) > 1:
+            yield f"The rate holds no {name}, so its constant may depend on {name}."
+
+
+def _disagreement(rate: str, verdict: Verdict) -> str:
     fits, bound = ("fits", "breaks") if verdict == Verdict.SUPPORTED else ("does not fit", "keeps")
     return (
         f"The claim {fits} this range, but the simplest rate that fits is {rate}, which {bound} the bound; "
@@ -91,13 +111,13 @@ def _wider(axis: Axis, variable: str) -> str:
     return "over a wider range"
 
 
-def exponent(axis: Axis) -> str:
+def _exponent(axis: Axis) -> str:
     digits = axis.decimals
     return f"{axis.estimate:z.{digits}f} ({axis.low:z.{digits}f} to {axis.high:z.{digits}f})"
 
 
-def with_clause(sentence: str, clause: str) -> str:
-    return f"{sentence.removesuffix('.')}; {clause}." if clause else sentence
+def with_clause(finding: Finding, clause: str) -> Finding:
+    return replace(finding, reason=f"{finding.reason.removesuffix('.')}; {clause}.")
 
 
 def _capital(words: str) -> str:

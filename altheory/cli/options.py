@@ -1,5 +1,12 @@
-"""Options that several commands share, and their parsing."""
+"""How a command declares its flags, and those that several commands share.
 
+A flag is named as the keyword that it gives. A function after its option parses its text.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -7,38 +14,46 @@ import typer
 from altheory.core.calls import parse_value
 from altheory.core.errors import InputError
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same trials.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.  [default: all cores]")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the estimated time, and stop.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A learner's parameter.")]
-ProblemName = Annotated[
-    str | None, typer.Option("--problem", metavar="NAME", help="A built-in problem, or FILE.py:NAME.")
-]
-ProblemSettings = Annotated[
-    list[str] | None, typer.Option("--problem-set", metavar="NAME=VALUE", help="A problem's parameter.")
-]
-Vary = Annotated[
-    list[str] | None, typer.Option("--vary", metavar="NAME=A,B,C", help="Values of a learner's or problem's parameter.")
-]
+Command = Callable[..., None]
+
+# A command always runs trials apart from itself, so that it can outlive them and answer Ctrl-C.
+APART: dict[str, Any] = {"progress": True, "isolate": True}
 
 
-def running(jobs: int | None, scheduler: str | None, dry_run: bool) -> dict[str, Any]:
-    """A command always runs trials apart from itself, so that it can outlive them and answer Ctrl-C."""
-    return {"jobs": jobs, "scheduler": scheduler, "dry_run": dry_run, "progress": True, "isolate": True}
+def with_flags(*declarations: Command) -> Callable[[Command], Command]:
+    """The command gets the parameters of these functions as keywords, parsed. The first one's docstring is its help."""
+    flags = [each for declared in declarations for each in inspect.signature(declared).parameters.values()]
+    parsers = {each.name: parse for each in flags for parse in each.annotation.__metadata__[1:]}
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(declarations[0])
+        def run(**given: Any) -> None:
+            parsed = {name: parse(given[name]) for name, parse in parsers.items() if given[name] is not None}
+            command(**given | parsed)
+
+        run.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+        return run
+
+    return decorate
 
 
-def parse_numbers(option: str, text: str) -> list[float]:
-    try:
-        return [float(part) for part in text.split(",")]
-    except ValueError:
-        raise InputError(f"{option} takes numbers separated by commas, not {text!r}") from None
+def option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text)
 
 
-def parse_settings(settings: list[str] | None) -> dict[str, object]:
+def numbers(flag: str) -> Callable[[str], list[float]]:
+    def parse(text: str) -> list[float]:
+        try:
+            return [float(part) for part in text.split(",")]
+        except ValueError:
+            raise InputError(f"{flag} takes numbers separated by commas, not {text!r}") from None
+
+    return parse
+
+
+def parse_settings(settings: list[str]) -> dict[str, object]:
     parsed = {}
-    for setting in settings or []:
+    for setting in settings:
         name, equals, text = setting.partition("=")
         if not equals:
             raise InputError(f"a parameter is set as NAME=VALUE, such as R=32, not {setting!r}")
@@ -46,9 +61,9 @@ def parse_settings(settings: list[str] | None) -> dict[str, object]:
     return parsed
 
 
-def parse_axes(axes: list[str] | None) -> dict[str, list[object]]:
+def parse_axes(axes: list[str]) -> dict[str, list[object]]:
     parsed: dict[str, list[object]] = {}
-    for axis in axes or []:
+    for axis in axes:
         name, _, text = (part.strip() for part in axis.partition("="))
         values = [part.strip() for part in text.split(",")]
         if not (name and all(values)):
@@ -57,3 +72,20 @@ def parse_axes(axes: list[str] | None) -> dict[str, list[object]]:
             raise InputError(f"{name} is varied twice; give all its values in one --vary")
         parsed[name] = list(map(parse_value, values))
     return parsed
+
+
+Learner = Annotated[str, typer.Argument(help="A built-in name, or FILE.py:NAME.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int, option("N", "The same seed gives the same trials.")]
+Jobs = Annotated[int | None, option("N", "Worker processes.  [default: all cores]")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run the trials on this Dask scheduler.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the estimated time, and stop.")]
+Budget = Annotated[float | None, option("LABELS", "Stop a trial at this many labels.")]
+Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether there is a header.")]
+Sheet = Annotated[str | None, option("NAME", "The sheet of a workbook.")]
+Report = Annotated[Path | None, option("DIR", "Write an HTML and a PDF report here.")]
+Params = Annotated[list[str] | None, option("NAME=VALUE", "A learner's parameter.", "--set"), parse_settings]
+ProblemParams = Annotated[
+    list[str] | None, option("NAME=VALUE", "A problem's parameter.", "--problem-set"), parse_settings
+]
+Vary = Annotated[list[str] | None, option("NAME=A,B,C", "Values of a learner's or problem's parameter."), parse_axes]

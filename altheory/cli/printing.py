@@ -3,9 +3,9 @@
 import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -26,6 +26,20 @@ def results_only(dry_run: bool = False) -> Iterator[Callable[[str], None]]:
 
     with contextlib.redirect_stdout(out if dry_run else sys.stderr):
         yield say
+
+
+def present(study: Callable[..., "Result"], as_json: bool, **options: Any) -> None:
+    """Call a study that runs a user's code, and print its result."""
+    with results_only(options.get("dry_run", False)):
+        result = study(**options)
+    finish(result, as_json, options["out"])
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    from altheory.report.terminal import one_line
+
+    for note in notes:
+        print(f"note: {one_line(note)}", file=sys.stderr)
 
 
 def finish(result: "Result", as_json: bool, out: Path | None) -> None:

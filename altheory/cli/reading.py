@@ -1,24 +1,19 @@
 """The flags by which ``fit``, ``rank`` and ``forecast`` read curves."""
 
-import functools
-import inspect
-import sys
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from altheory.cli.options import parse_numbers
-
-Command = Callable[..., None]
+from altheory.cli.options import Header, Sheet, numbers, option
 
 
-def option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text)
+def data_set_flags(
+    data: Annotated[str | None, option("COLUMNS", "What names the data set.")] = None,
+    seeds: Annotated[int | None, option("N", "The number of runs behind a mean, if no column has it.")] = None,
+) -> None: ...
 
 
-def _flags(
-    *,
+def reading_flags(
     accuracy: Annotated[
         str | None, option("COLUMNS", "A score where higher is better; several are strategies.")
     ] = None,
@@ -33,38 +28,16 @@ def _flags(
         str | None, option("long|means|matrix|wide", "How the file is laid out; for fit, also trials.")
     ] = None,
     runs_in: Annotated[str | None, option("rows|columns", "Which way round a matrix is.")] = None,
-    budgets: Annotated[str | None, option("N,N", "The labels at each step: all, or the first two.")] = None,
+    budgets: Annotated[
+        str | None, option("N,N", "The labels at each step: all, or the first two."), numbers("--budgets")
+    ] = None,
     score: Annotated[str | None, option("accuracy|error", "Whether higher or lower is better.")] = None,
     unit: Annotated[str | None, option("fraction|percent|mixed|loss", "The unit of the scores.")] = None,
     numbers: Annotated[str | None, option("runs|settings", "What bare numbers in names are.")] = None,
     repeated: Annotated[str | None, option("first|last", "Which to keep of a step that is logged twice.")] = None,
     padding: Annotated[bool | None, typer.Option("--padding/--no-padding", help="Whether 0 and -1 pad runs.")] = None,
     skip: Annotated[list[str] | None, option("PATTERN", "Leave out the files with this name.")] = None,
-    header: Annotated[bool | None, typer.Option("--header/--no-header", help="Whether there is a header.")] = None,
+    header: Header = None,
     decimal: Annotated[str | None, option(".|,", "The decimal mark.")] = None,
-    sheet: Annotated[str | None, option("NAME", "The sheet of a workbook.")] = None,
-) -> None:
-    """Only its signature is used."""
-
-
-Data = Annotated[str | None, option("COLUMNS", "What names the data set.")]
-Seeds = Annotated[int | None, option("N", "The number of runs behind a mean, if no column has it.")]
-
-
-def with_reading_flags(command: Command) -> Command:
-    """The command takes them as ``**reading``."""
-
-    @functools.wraps(command)
-    def run(budgets: str | None, **options: Any) -> None:
-        command(budgets=None if budgets is None else parse_numbers("--budgets", budgets), **options)
-
-    *own, _ = inspect.signature(command).parameters.values()
-    run.__signature__ = inspect.Signature([*own, *inspect.signature(_flags).parameters.values()])  # type: ignore[attr-defined]
-    return run
-
-
-def print_notes(notes: Iterable[str]) -> None:
-    from altheory.report.terminal import one_line
-
-    for note in notes:
-        print(f"note: {one_line(note)}", file=sys.stderr)
+    sheet: Sheet = None,
+) -> None: ...

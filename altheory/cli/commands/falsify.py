@@ -1,62 +1,33 @@
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Any
 
 import altheory
-from altheory.cli.options import (
-    Jobs,
-    Json,
-    ProblemSettings,
-    Scheduler,
-    Seed,
-    Settings,
-    Vary,
-    parse_axes,
-    parse_settings,
-)
-from altheory.cli.printing import finish, results_only
+from altheory.cli import options as shared
+from altheory.cli.options import APART, option, with_flags
+from altheory.cli.printing import present
 
 
-def command(
-    learner: Annotated[str, typer.Argument(help="A built-in name, or FILE.py:NAME.")],
-    rate: Annotated[
-        str, typer.Option("--rate", metavar="RATE", help="The upper bound to break, along eps and what is varied.")
-    ],
+def _flags(
+    learner: shared.Learner,
+    rate: Annotated[str, option("RATE", "The upper bound to break, along eps and what is varied.", "--rate")],
     over: Annotated[
-        str, typer.Option(metavar="A,B", help="What to search; FILE.py:NAME is a family of your own.")
+        str, option("A,B", "What to search; FILE.py:NAME is a family of your own.")
     ] = "targets,distributions,noise",
-    problem: Annotated[str | None, typer.Option(metavar="NAME", help="The built-in problem to start from.")] = None,
-    d: Annotated[int | None, typer.Option("--d", metavar="D", help="The dimension.  [default: 5]")] = None,
-    tries: Annotated[int | None, typer.Option(metavar="N", help="Problems to try.  [default: to 3,500]")] = None,
-    settings: Settings = None,
-    problem_settings: ProblemSettings = None,
-    vary: Vary = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where the report, counterexample.json and the trials go.")
-    ] = None,
+    problem: Annotated[str | None, option("NAME", "The built-in problem to start from.")] = None,
+    d: Annotated[int | None, option("D", "The dimension.  [default: 5]", "--d")] = None,
+    tries: Annotated[int | None, option("N", "Problems to try.  [default: to 3,500]")] = None,
+    params: shared.Params = None,
+    problem_params: shared.ProblemParams = None,
+    vary: shared.Vary = None,
+    seed: shared.Seed = 0,
+    as_json: shared.Json = False,
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+    out: Annotated[Path | None, option("DIR", "Where the report, counterexample.json and the trials go.")] = None,
 ) -> None:
     """Search for a problem on which a learner's rate fails, shrink it, and confirm it."""
-    with results_only():
-        result = altheory.falsify(
-            learner,
-            rate,
-            over=over,
-            problem=problem,
-            d=d,
-            tries=tries,
-            params=parse_settings(settings),
-            problem_params=parse_settings(problem_settings),
-            vary=parse_axes(vary),
-            seed=seed,
-            out=out,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=True,
-            isolate=True,
-        )
-    finish(result, as_json, out)
+
+
+@with_flags(_flags)
+def command(**options: Any) -> None:
+    present(altheory.falsify, **options, **APART)

@@ -30,7 +30,7 @@ def command(
     except LookupError as error:
         raise InputError(str(error)) from None
     given: dict[str, object] = {"d": d, "eps": eps, "delta": delta}
-    for name, number in parse_settings(others).items():
+    for name, number in parse_settings(others or []).items():
         if name not in theorem.variables:
             raise InputError(f"{claim} has no variable {name!r}; it takes {', '.join(theorem.variables) or 'none'}")
         given[name] = number

@@ -22,10 +22,11 @@ from altheory.report.pages import discovery, recorded
 from altheory.report.pages import fit as page
 from altheory.stats.rates.discovery import MAX_VARIABLES, Discovery
 from altheory.stats.rates.intervals import Risk
+from altheory.stats.rates.question import RateQuestion
 from altheory.stats.rates.scaling import Limits, checked_claim, limit_scales
 from altheory.stats.rates.suggestion import allows, suggested, telling_setting
 from altheory.stats.recorded.evidence import Counting, Evidence, from_curves, from_trials
-from altheory.stats.recorded.weighing import RateQuestion, weigh
+from altheory.stats.recorded.weighing import weigh
 from altheory.studies.result import Result, run_facts
 
 MAX_CURVES = 200
@@ -145,11 +146,8 @@ def fit(
     if absent := sorted(variables & SCALES.keys() - {"eps", *records.rows.columns}):
         notes.append(f"The data has no {', '.join(absent)}, so the constant includes that factor of the rate.")
     counted = count if isinstance(count := reading.get("count"), str) and not count.isdigit() else "labels"
-    question = RateQuestion(rate or "", bound, margin, limit, counted, counted, statistic, exact, Risk(planned_looks()))
-    fits = {
-        name: _fit_one(evidence, replace(question, name=name or counted))
-        for name, evidence in _by_strategy(records, counting)
-    }
+    question = RateQuestion(rate or "", bound, margin, limit, counted, statistic, exact)
+    fits = {name: _fit_one(evidence, question, name or counted) for name, evidence in _by_strategy(records, counting)}
     return replace(_together(fits, notes), source=title_of(table)).written(folder)
 
 
@@ -180,15 +178,17 @@ def _by_strategy(records: Records, counting: Counting) -> Iterator[tuple[str, Ev
             yield str(key["strategy"]), from_curves(curves, counting, records.shape == "means")
 
 
-def _fit_one(evidence: Evidence, question: RateQuestion) -> Fit:
-    finding = recorded.explained(weigh(evidence, question), evidence, question.name) if question.rate else None
+def _fit_one(evidence: Evidence, question: RateQuestion, name: str) -> Fit:
+    finding = (
+        recorded.explained(weigh(evidence, question, Risk(planned_looks())), evidence, name) if question.rate else None
+    )
     found = _discovered(evidence, question)
     if finding is None:
         reason, *remarks = [*([] if evidence.is_short else [discovery.reason(found)]), *recorded.cautions(evidence)]
         remarks += discovery.cautions(found, evidence.table)
         drawn = tuple(discovery.charts(found, question.count)) if found else ()
         finding = Finding(
-            name=question.name, verdict=Verdict.NOT_APPLICABLE, reason=reason, remarks=tuple(remarks), charts=drawn
+            name=name, verdict=Verdict.NOT_APPLICABLE, reason=reason, remarks=tuple(remarks), charts=drawn
         )
     finding = replace(finding, charts=(*recorded.charts(evidence), *(each for each in finding.charts if each.series)))
     fit = Fit(**vars(finding), trials=evidence.runs, notes=(*recorded.notes(evidence),), table=evidence.table)

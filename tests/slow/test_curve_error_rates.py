@@ -9,8 +9,9 @@ from learning_curves import logarithmic, record
 from scipy import stats
 
 from altheory.curves import Curves
+from altheory.stats.rates.question import RateQuestion
 from altheory.stats.recorded.evidence import Counting, from_curves
-from altheory.stats.recorded.weighing import RateQuestion, weigh
+from altheory.stats.recorded.weighing import weigh
 
 REPEATS = int(os.environ.get("ALTHEORY_REPEATS", "20"))
 LOG, SQUARE = "log(1/eps)", "1/eps^2"

@@ -8,24 +8,10 @@ from scipy import special
 
 from altheory.core.findings import Interval, Verdict
 from altheory.stats.rates.intervals import ERROR_RATE, ONE_TEST, Risk
-from altheory.stats.rates.scaling import Assessment, Limits, assess
+from altheory.stats.rates.question import RateQuestion
+from altheory.stats.rates.scaling import Assessment, assess
 from altheory.stats.recorded.evidence import Evidence
 from altheory.stats.recorded.floors import plausible_shifts
-
-
-@dataclass(frozen=True)
-class RateQuestion:
-    """What is asked of the evidence. ``count`` is what the user calls the labels."""
-
-    rate: str
-    bound: str = "upper"
-    margin: float | None = None
-    limit: Limits | None = None
-    name: str = ""
-    count: str = "labels"
-    statistic: str | float = "typical"
-    exact: bool = False
-    risk: Risk = ONE_TEST
 
 
 @dataclass(frozen=True)
@@ -44,10 +30,15 @@ class Weighed:
     of_means: Interval | None = None
 
 
-def weigh(evidence: Evidence, question: RateQuestion) -> Weighed:
+def weigh(evidence: Evidence, question: RateQuestion, risk: Risk = ONE_TEST) -> Weighed:
     """The verdict of the common rule, withheld where the curves show what their trial table does not."""
-    named = evidence.table.assign(run=evidence.names) if evidence.names else evidence.table
-    found = _common_rule(evidence, named, question)
+
+    def common_rule(table: pd.DataFrame) -> Assessment:
+        asked = replace(question, count="labels") if question.count in table else question
+        table = table.rename(columns={"labels": asked.count})
+        return asked.assess(table, settings=evidence.settings, risk=risk, test_size=evidence.test_size)
+
+    found = common_rule(evidence.table.assign(run=evidence.names) if evidence.names else evidence.table)
     withheld = Weighed(found, is_withheld=True)
     stalls = bool(evidence.stalled) and question.bound != "lower" and found.verdict != Verdict.REFUTED
     if stalls or evidence.means or evidence.plateau is not None:
@@ -56,31 +47,14 @@ def weigh(evidence: Evidence, question: RateQuestion) -> Weighed:
         return Weighed(found)
     # The levels stop short of the curves' end, and support must not ignore what is recorded there.
     if found.verdict == Verdict.SUPPORTED and evidence.furthest is not None:
-        further = _common_rule(evidence, evidence.furthest, question)
+        further = common_rule(evidence.furthest)
         if (axis := further.axis("eps")) and axis.verdict != Verdict.SUPPORTED:
             return replace(withheld, at_the_end=further)
     for shift in plausible_shifts(evidence):
         shifted = evidence.table.assign(eps=evidence.table["eps"] - shift)
-        if (other := _common_rule(evidence, shifted, question).verdict) != found.verdict:
+        if (other := common_rule(shifted).verdict) != found.verdict:
             return replace(withheld, another_floor=(evidence.floor + shift, other))
     return Weighed(found)
-
-
-def _common_rule(evidence: Evidence, table: pd.DataFrame, question: RateQuestion) -> Assessment:
-    count = "labels" if question.count in table else question.count
-    return assess(
-        table.rename(columns={"labels": count}),
-        question.rate,
-        question.bound,
-        count=count,
-        statistic=question.statistic,
-        exact=question.exact,
-        settings=evidence.settings,
-        margin=question.margin,
-        limit=question.limit,
-        risk=question.risk,
-        test_size=evidence.test_size,
-    )
 
 
 def _worst_case_exponent(found: Assessment, evidence: Evidence, question: RateQuestion) -> Interval | None:

@@ -13,23 +13,27 @@ import pandas as pd
 
 from altheory.core.arrays import Flags
 from altheory.core.findings import Finding, Verdict
+from altheory.report.pages.assertion import with_more_trials, with_stalls
+from altheory.report.verdicts import worded
 from altheory.running.function_sweeps import FunctionSweep
 from altheory.running.runner import Runner
 from altheory.running.sweeps import Sweep
 from altheory.stats.rates.intervals import Risk
-from altheory.stats.rates.stages import trials_at, until_decided
+from altheory.stats.rates.scaling import Assessment
+from altheory.stats.rates.stages import trials_at
 
 # A verdict on a table, along the variables that are named.
-Judge = Callable[[pd.DataFrame, Sequence[str], Risk], Finding]
+Judge = Callable[[pd.DataFrame, Sequence[str], Risk], Assessment]
 
 
 def settle(
-    sweep: Sweep | FunctionSweep, runner: Runner, looks: Sequence[float], judge: Judge, along: Sequence[str]
+    sweep: Sweep | FunctionSweep, runner: Runner, looks: Sequence[float], judge: Judge, along: Sequence[str], name: str
 ) -> Finding:
-    """Each of ``looks`` is a multiple of the sweep's trials."""
+    """Each of ``looks`` is a multiple of the sweep's trials. ``name`` is the finding's."""
     # The levels of ε of one setting go together: a trial with rows at only some would read as one that stalled.
     settings = pd.DataFrame(sweep.settings(), index=range(len(sweep.tasks))).drop(columns="eps", errors="ignore")
-    trials, in_doubt = np.zeros(len(settings), int), np.ones(len(settings), bool)
+    everywhere, risk = np.ones(len(settings), bool), Risk(looks=len(looks))
+    trials, in_doubt = np.zeros(len(settings), int), everywhere
 
     def table(chosen: Flags) -> pd.DataFrame:
         parts = []
@@ -40,7 +44,7 @@ def settle(
         whole.attrs = parts[0].attrs
         return whole
 
-    def doubts(finding: Finding, risk: Risk) -> Flags:
+    def doubts(finding: Finding) -> Flags:
         """Everything, where no line by itself accounts for the doubt."""
         found = np.zeros(len(settings), bool)
         if all(each.verdict == Verdict.SUPPORTED for each in finding.products.values()):
@@ -50,21 +54,17 @@ def settle(
                         return line
                     if judge(table(line), [variable], risk).verdict != Verdict.SUPPORTED:
                         found |= line
-        return found if found.any() else ~found
+        return found if found.any() else everywhere
 
-    def look(share: float, risk: Risk) -> Finding:
+    for share in looks:
         trials[in_doubt] = trials_at(share, sweep.trials)
-        finding = judge(table(np.ones(len(settings), bool)), along, risk)
-        if finding.verdict == Verdict.INCONCLUSIVE and share != looks[-1]:
-            in_doubt[:] = doubts(finding, risk)
-        return finding
-
-    finding = until_decided(look, looks, gated=False)
-    if len(looks) == 1 or trials.max() == trials_at(looks[0], sweep.trials):
-        return finding
-    where = f" at {in_doubt.sum()} of {len(in_doubt)} settings" if trials.min() < trials.max() else ""
-    limit = ", which is the limit unless trials is given" if finding.verdict == Verdict.INCONCLUSIVE else ""
-    return finding.adding(f"It went on to {trials.max():,} trials{where}{limit}.", most_trials=trials.max())
+        found = judge(table(everywhere), along, risk)
+        finding = worded(found, name)
+        if finding.verdict != Verdict.INCONCLUSIVE or share == looks[-1]:
+            break
+        in_doubt = doubts(finding)
+    finding = with_stalls(finding, found.table, list(sweep.axes.values)) if isinstance(sweep, Sweep) else finding
+    return with_more_trials(finding, trials, in_doubt) if trials.max() > trials_at(looks[0], sweep.trials) else finding
 
 
 def _lines(settings: pd.DataFrame, variable: str) -> list[Flags]:

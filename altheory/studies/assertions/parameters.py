@@ -45,14 +45,13 @@ class VariedParameters:
         for name, values in given.items():
             if heading(name) != name:
                 raise InputError(f"{name} is a count in an assertion; vary price, or assert each value in turn")
-            if not all(isinstance(each, Real) and 0 <= float(each) < math.inf for each in values):
-                raise InputError(f"the values of {name} must be numbers of at least 0; for others, assert each in turn")
+            check_values(name, values)
         axes = {name: values for name, values in _usual(rate, problem).items() if name not in fixed} | dict(given)
         cells = pd.DataFrame(Axes(axes).settings())
         scales = limit_scales(rate, cells, limit)
         moving = [name for name in moving_variables(rate) if name in axes]
         for name in moving:
-            axes[name] = _easiest_first(name, axes[name], scales[name])
+            axes[name] = easiest_first(name, axes[name], scales[name])
         ends = {name: {name: "inf", f"1/{name}": "0"}.get(scales[name]) for name in moving}
         limits = {name: end for name, end in ends.items() if end} | dict(limit or {})
         is_sum = any(len(terms) > 1 for terms in rate.branches())
@@ -60,7 +59,7 @@ class VariedParameters:
 
     def few(self, values: Sequence[Any]) -> list[Any]:
         """Both ends. A sum is told from a product only with the middle too."""
-        return list(dict.fromkeys([values[0], values[len(values) // 2 * self.is_sum], values[-1]]))
+        return list(dict.fromkeys([values[0], values[len(values) // 2 if self.is_sum else 0], values[-1]]))
 
     def along(self, variable: str) -> Axes:
         """The settings of one test. Another axis is at both ends where its product with this one is to be tested."""
@@ -91,7 +90,17 @@ def _is_built_in(owner: object) -> bool:
     return str(getattr(owner, "__module__", "")).startswith("altheory.problems.")
 
 
-def _easiest_first(name: str, values: Sequence[Any], scale: str) -> list[Any]:
+def are_sizes(values: Sequence[Any]) -> bool:
+    """Whether a rate can hold them."""
+    return all(isinstance(each, Real) and 0 <= float(each) < math.inf for each in values)
+
+
+def check_values(name: str, values: Sequence[Any]) -> None:
+    if not are_sizes(values):
+        raise InputError(f"the values of {name} must be numbers of at least 0; for others, assert each in turn")
+
+
+def easiest_first(name: str, values: Sequence[Any], scale: str) -> list[Any]:
     return [values[place] for place in np.argsort(hardness(scale, name, values))]
 
 

@@ -3,31 +3,23 @@
 import os
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
-import numpy as np
-
-from altheory.bounds.rate import Rate
-from altheory.core.errors import LearnerError, unknown
+from altheory.core.errors import LearnerError
 from altheory.core.exits import exits_raise
-from altheory.core.findings import Finding, Verdict, combine
-from altheory.core.recipes import Factory, Recipe
+from altheory.core.findings import Finding, Verdict
+from altheory.core.recipes import Factory
 from altheory.core.results import ClaimResult
-from altheory.core.validation import settings, several
-from altheory.engines.harness.job import COUNTS
-from altheory.engines.harness.replay import in_python, python_call
-from altheory.running.function_sweeps import plan_function, trial_function
+from altheory.core.validation import several
+from altheory.report.pages import assertion as page
+from altheory.running.function_sweeps import trial_function
 from altheory.running.resolving import name_of
-from altheory.running.runner import Runner
-from altheory.running.sweeps import factories, plan
+from altheory.stats.rates.question import RateQuestion
 from altheory.stats.rates.scaling import Limits, checked_claim
-from altheory.stats.rates.statistic import Statistic
-from altheory.studies.assertions.functions import LOOKS, TRIALS, FunctionAssertion
-from altheory.studies.assertions.parameters import VariedParameters
-from altheory.studies.assertions.session import SESSIONS, Session
-from altheory.studies.assertions.testing import FULL_PROFILE, Assertion
+from altheory.studies.assertions.assertion import Assertion
+from altheory.studies.assertions.functions import FunctionTest
+from altheory.studies.assertions.learners import LearnerTest
+from altheory.studies.assertions.session import SESSIONS
 from altheory.studies.setup import running
 
 
@@ -93,127 +85,33 @@ def assert_scaling(
     """
     __tracebackhide__ = True
     session, claimed = SESSIONS[-1], checked_claim(rate, bound, margin, statistic, exact)
-    seed = session.seed if seed is None else seed
-    given: dict[str, Any] = {"d": d, "eps": eps, "vary": vary, "limit": limit, "trials": trials, "margin": margin}
-    given |= {name: several(given[name]) for name in ("d", "eps") if given[name] is not None}
-    given |= {"count": count, "params": params, "problem": problem, "problem_params": problem_params}
-    given |= {"reach": reach, "budget": budget, "engine": engine, "seed": seed}
+    question = RateQuestion(rate, bound, margin, limit, count, statistic, exact)
+    options: dict[str, Any] = {"params": params, "problem": problem, "problem_params": problem_params}
+    options |= {"reach": reach, "engine": engine, "seed": session.seed if seed is None else seed}
+    d, eps = (None if each is None else several(each) for each in (d, eps))
+    given = Assertion(question, claimed, d, eps, trials, budget, vary, options, session.profile == "full")
     with exits_raise():
-        function = trial_function(learner, given)
-    given |= {"statistic": statistic, "exact": exact}
+        function = trial_function(learner, {"params": params, "vary": vary})
     try:
         with exits_raise(), running(jobs, scheduler) as runner:
-            test = partial(_of_function, function) if function else partial(_of_learner, learner)
-            name, findings, call = test(claimed, bound, given, runner, session.profile == "full")
-    except LearnerError as error:
-        if session.claims is not None:  # without it, the report would show only the tests that passed
-            failed = Finding(name="The trials", verdict=Verdict.INCONCLUSIVE, reason=str(error))
-            session.claims.append(_claim(name_of(learner), rate, bound, given, [failed], session, ""))
+            test = FunctionTest(given, function, runner) if function else LearnerTest(given, learner, runner)
+            findings = test.findings()
+    except LearnerError as error:  # unless it is recorded, the report would show only the tests that passed
+        _recorded(name_of(learner), question, [page.crashed(error)], "")
         raise
-    claim = _claim(name, rate, bound, given, findings, session, call)
-    if session.claims is not None:
-        session.claims.append(claim)
+    claim = _recorded(test.name, question, findings, test.replay())
     if claim.verdict != Verdict.SUPPORTED:
-        raise AssertionError(_explain(claim))
-    return replace(
-        findings[0],
-        name=name,
-        remarks=(*(each.reason for each in findings[1:]), *dict.fromkeys(r for each in findings for r in each.remarks)),
-        axes={name: axis for each in findings for name, axis in each.axes.items()},
-        products={name: axis for each in findings for name, axis in each.products.items()},
-        charts=tuple(chart for each in findings for chart in each.charts),
-    )
+        raise AssertionError(page.failure(claim))
+    return page.as_one(test.name, findings)
 
 
-def _of_learner(
-    learner: str | Factory, rate: Rate, bound: str, given: dict[str, Any], runner: Runner, is_full: bool
-) -> tuple[str, list[Finding], str]:
-    """Its name, a finding for each variable, and the call that repeats them."""
-    count, engine = given["count"], given["engine"]
-    if count not in (counts := (*COUNTS, "cost", "comparisons")):
-        raise unknown("count", str(count), counts)
-    fixed = [
-        *settings("a learner's parameters", given["params"]),
-        *settings("a problem's parameters", given["problem_params"]),
-    ]
-    parameters = VariedParameters.of(given["vary"], given["limit"], rate, *factories(learner, given["problem"]), fixed)
-    common = _some(given, "seed", "params", "problem", "problem_params", "reach", "engine")
-    sweep = partial(plan, learner, runner=runner, **common)
-    sizes = _some(given, "d", "eps", "trials", "margin", "budget")
-    assertion = Assertion(
-        runner, sweep, rate, bound, count, given["statistic"], given["exact"], engine, is_full, parameters, **sizes
-    )
-    findings, job = assertion.findings(), assertion.job
-    if "comparison" in job.abilities.protocols and count != "comparisons":
-        findings[-1] = findings[-1].adding('Its comparisons are not counted; count="comparisons" tests them.')
-    shown = _shown(given, {name: parameters.axes.values[name] for name in parameters.given})
-    student, task = (_as_given(each, fixed) for each in (job.learner, job.problem))
-    return job.learner.name, findings, python_call("assert_scaling", student, task, rate.text, bound, **shown)
-
-
-def _of_function(
-    function: Recipe, rate: Rate, bound: str, given: dict[str, Any], runner: Runner, is_full: bool
-) -> tuple[str, list[Finding], str]:
-    """As ``_of_learner``, with one finding on the whole grid."""
-    trials, looks = (TRIALS * FULL_PROFILE**is_full, LOOKS) if given["trials"] is None else (given["trials"], (1,))
-    options = {
-        name: value for name, value in given.items() if name not in ("limit", "margin", "trials", "statistic", "exact")
-    }
-    sweep = plan_function(function, trials=trials, **options)
-    finding = FunctionAssertion(
-        sweep, rate, bound, **_some(given, "count", "statistic", "exact", "margin", "limit")
-    ).finding(runner, looks)
-    shown = _shown(given | {"d": None, "eps": None}, sweep.axes.values)
-    shown |= {"params": dict(given["params"])} if given["params"] else {}
-    words = [in_python(function), repr(rate.text), repr(bound), *(f"{name}={each!r}" for name, each in shown.items())]
-    return function.name, [finding], f"altheory.assert_scaling({', '.join(words)})"
-
-
-def _some(given: Mapping[str, Any], *names: str) -> dict[str, Any]:
-    return {name: given[name] for name in names}
-
-
-def _shown(given: Mapping[str, Any], varied: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments that are not the usual ones, as plain values."""
-    usual: dict[str, Any] = dict.fromkeys(("d", "eps", "trials", "margin", "budget"))
-    usual |= {"count": "labels", "statistic": "typical", "exact": False, "reach": "held", "engine": "auto"}
-    shown = {name: np.asarray(given[name]).tolist() for name in usual if given[name] != usual[name]}
-    shown |= {name: dict(value) for name, value in {"vary": varied, "limit": given["limit"]}.items() if value}
-    return shown | {"seed": given["seed"]}
-
-
-def _as_given(recipe: Recipe, fixed: list[str]) -> Recipe:
-    return replace(recipe, params={name: value for name, value in recipe.params.items() if name in fixed})
-
-
-def _claim(
-    name: str, rate: str, bound: str, given: Mapping[str, Any], findings: list[Finding], session: Session, call: str
-) -> ClaimResult:
+def _recorded(name: str, question: RateQuestion, findings: list[Finding], call: str) -> ClaimResult:
+    """Under pytest it takes its id and its replay from the running test."""
+    session, name = SESSIONS[-1], name.replace("$", "")
     test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
     flags = f" --altheory-seed {session.seed} --altheory-profile {session.profile}" if len(SESSIONS) > 1 else ""
-    earlier = len(session.claims or ())
-    count, subject = given["count"], Statistic.of(given["statistic"]).name.removeprefix("typical ")
-    side = {"upper": "at most ", "lower": "at least ", "tight": ""}[bound]
-    verb = f"is {side}" if given["exact"] else f"grows {side}as fast as " if side else "grows as "
-    name = name.replace("$", "")
-    return ClaimResult(
-        id=(test or name) + (f"#{earlier + 1}" if earlier else ""),
-        verdict=combine(each.verdict for each in findings),
-        expected=Verdict.SUPPORTED,
-        findings=tuple(findings),
-        title=f"{name}: {rate}",
-        part="Your claims",
-        family="Your tests",
-        statement=f"For {name}, the {subject} of {count} {verb}{rate}.",
-        quantity=count,
-        direction=bound,
-        rate=rate,
-        untested=tuple(findings[0].untested),
-        replay=f"pytest {shlex.quote(test)}{flags}" if test else call,
-    )
-
-
-def _explain(claim: ClaimResult) -> str:
-    lines = [f'The claim is {claim.verdict}: "{claim.statement}"']
-    lines += [f"  {each.name}, {each.verdict}: {' '.join(each.sentences)}" for each in claim.findings]
-    return "\n".join([*lines, f"Replay: {claim.replay}"])
+    id = (test or name) + (f"#{len(session.claims) + 1}" if session.claims else "")
+    claim = page.claim(id, name, question, findings, f"pytest {shlex.quote(test)}{flags}" if test else call)
+    if session.claims is not None:
+        session.claims.append(claim)
+    return claim

@@ -4,7 +4,6 @@ import math
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,10 +17,10 @@ from altheory.report.verdicts import worded
 from altheory.running.axes import Axes
 from altheory.running.sweeps import Sweep
 from altheory.running.tasks import Simulation
-from altheory.stats.rates.hypothesis import hardness
 from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
 from altheory.stats.rates.scaling import assess, limit_scales, moving_variables
 from altheory.stats.rates.stages import until_decided
+from altheory.studies.assertions.parameters import are_sizes, easiest_first
 from altheory.studies.falsify.families import Dial, Draw, ProblemFamily
 from altheory.studies.falsify.probing import LITERAL, Bench
 from altheory.studies.falsify.search import Search, Tally
@@ -48,11 +47,10 @@ def checked_axes(vary: object, rate: Rate) -> dict[str, list[Any]]:
             raise InputError("the search chooses its own levels of eps; leave it out of vary")
         if name not in moving_variables(rate):
             raise InputError(f"the rate {rate.text!r} does not grow with {name}; write {name} in it, or set {name}")
-        if len(values) < 4 or not all(isinstance(each, Real) and 0 <= float(each) < math.inf for each in values):
+        if len(values) < 4 or not are_sizes(values):
             raise InputError(f"a verdict along {name} needs four numbers of at least 0, such as 4,8,16,32; add some")
     scales = limit_scales(rate, pd.DataFrame(axes.settings()), None)
-    order = {name: np.argsort(hardness(scales[name], name, values)) for name, values in axes.values.items()}
-    return {name: [values[place] for place in order[name]] for name, values in axes.values.items()}
+    return {name: easiest_first(name, values, scales[name]) for name, values in axes.values.items()}
 
 
 @dataclass

@@ -24,6 +24,7 @@ def reading_flags(
     dimension: Annotated[str | None, option("COLUMN", "The dimension d.")] = None,
     sd: Annotated[str | None, option("COLUMNS", "The standard deviation beside a mean.")] = None,
     repeats: Annotated[str | None, option("COLUMN", "The number of runs behind a mean.")] = None,
+    ignore: Annotated[str | None, option("COLUMNS", "Columns that are outcomes, or settings to pool.")] = None,
     shape: Annotated[
         str | None, option("long|means|matrix|wide", "How the file is laid out; for fit, also trials.")
     ] = None,

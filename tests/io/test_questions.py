@@ -82,7 +82,7 @@ def test_a_file_with_another_heading_is_not_dropped(tmp_path, column):
 @pytest.mark.parametrize(("name", "values"), [("optimizer", ["sgd", "adam"]), ("lr", [0.1, 1]), ("exp", ["a", "b"])])
 def test_a_setting_is_not_pooled(name, values):
     table = RUNS.assign(**{name: np.take(values, RUNS.seed % 2)})
-    flags = f"--strategy strategy,{name}", f"--data {name}", f"--run seed,{name}"
+    flags = f"--strategy strategy,{name}", f"--data {name}", "--run seed,exp" if name == "exp" else f"--ignore {name}"
     apart, sets, pooled = asks(forecast, table, *flags)
     assert [len(each.summary) for each in (apart, sets, pooled)] == [4, 4, 2]
 
@@ -92,7 +92,7 @@ def test_a_setting_of_a_trial_table_is_not_pooled():
     table = table.eval("noise = trial % 2").eval("labels = trial - log(eps)")
     assert sorted(fit(table).table["noise"].unique()) == [0, 1]
     table["noise"] = table["noise"].map({0: "low", 1: "high"})
-    apart, pooled = asks(fit, table, "--strategy noise", "--run trial,noise")
+    apart, pooled = asks(fit, table, "--strategy noise", "--ignore noise")
     assert (len(apart.strategies), pooled.trials) == (2, 8)
 
 

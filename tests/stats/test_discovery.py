@@ -55,7 +55,9 @@ def test_the_further_setting_excludes_the_rival():
 def test_an_outcome_is_not_taken_for_a_setting():
     rows = table("k", k=K)
     rows.insert(0, "rounds", np.random.default_rng(0).integers(3, size=len(rows)))
-    assert altheory.fit(rows.assign(depth=np.log2(rows.k))).best == "k"
+    with pytest.raises(InputError, match="--ignore rounds"):
+        altheory.fit(rows)
+    assert altheory.fit(rows.assign(depth=np.log2(rows.k)), ignore="rounds").best == "k"
 
 
 def test_censored_trials_are_not_taken_at_their_budget():
@@ -108,10 +110,10 @@ def test_a_setting_that_the_rate_lacks_is_not_pooled(numbered):
 
 def test_a_setting_in_words_is_a_question_whose_answers_work():
     rows = pd.concat([table("n", n=N).assign(pivot="a"), table("n*n", n=N).assign(pivot="b")], ignore_index=True)
-    with pytest.raises(InputError, match=r"--strategy pivot.*--run pivot"):
+    with pytest.raises(InputError, match=r"--strategy pivot.*--ignore pivot"):
         altheory.fit(rows, "n")
     assert [each.best for each in altheory.fit(rows, strategy="pivot").strategies.values()] == ["n", "n^2"]
-    assert altheory.fit(rows, "n", run="pivot").trials == len(rows)
+    assert altheory.fit(rows, "n", ignore="pivot").trials == len(rows)
 
 
 def test_tables_as_people_keep_them():

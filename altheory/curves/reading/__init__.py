@@ -18,6 +18,7 @@ from altheory.curves.reading.naming import seeds_in, short_names, without_runs
 from altheory.curves.reading.options import Options
 from altheory.curves.reading.records import Records, conditions
 from altheory.curves.reading.scores import check_units
+from altheory.curves.reading.settings import refuse_pooled_settings
 from altheory.curves.reading.shapes import read_shape
 from altheory.io.ownership import inputs_among
 from altheory.io.tables import InputTable, Source, read_table
@@ -52,6 +53,7 @@ def read(sources: Sources, options: Options, variables: Collection[str] = ()) ->
         records = read_shape(_table(sources, options), options, variables)
     else:
         records = _read_files(sources if isinstance(sources, list | tuple) else [sources], options, variables)
+    refuse_pooled_settings(records, title_of(sources) or "the table", options.any_score)
     if options.any_score and records.scale and not (options.unit or all(map(is_amount, records.scale.names))):
         check_units(records.curves)
     return records
@@ -70,7 +72,9 @@ def _read_files(given: Sequence[object], options: Options, variables: Collection
         if FILE in (table := _table(path, options)).names:
             by_file.clear()
         # Files may head a column differently, so one that lacks the named column is read by the usual names.
-        absent = {role for role in ("count", "accuracy", "error") if len(paths) > 1 and _lacks(table, options, role)}
+        absent = {
+            role for role in ("count", "accuracy", "error", "ignore") if len(paths) > 1 and _lacks(table, options, role)
+        }
         unset: dict[str, Any] = dict.fromkeys(by_file | absent)
         try:
             parts[path] = read_shape(table, replace(options, **unset), variables)
@@ -97,7 +101,8 @@ def _read_files(given: Sequence[object], options: Options, variables: Collection
     rows, note = _combined(list(parts.values()), short_names(list(parts)), by_file, options.numbers)
     if "seed" in rows:
         rows = _without_copies(rows, notes)
-    return replace(part, rows=rows, notes=[note, *notes])
+    unexplained = pd.concat([each.unexplained for each in parts.values()], ignore_index=True)
+    return replace(part, rows=rows, notes=[note, *notes], unexplained=unexplained)
 
 
 def _lacks(table: InputTable, options: Options, role: str) -> bool:

@@ -65,7 +65,7 @@ _NAMES = {
 # Among the variables that are sought, this stands for every setting of a trial table.
 ANY = "*"
 WIDE = "If the columns are data sets or strategies, pass --shape wide with --score accuracy or --score error"
-ROLES = (*_NAMES, "key", "index", "scores")
+ROLES = (*_NAMES, "key", "index", "scores", "ignore", "outcomes")
 _SEVERAL = ("strategy", "run", "data")
 
 
@@ -105,8 +105,10 @@ class Roles:
         return self.candidates("other score") if role == "score" and self.options.any_score else []
 
     def describe(self, meanings: dict[str, str]) -> str:
-        parts = [f"{listed(names)} as {meanings.get(role, role)}" for role, names in self.taken.items() if names]
+        used = {role: names for role, names in self.taken.items() if names and role not in ("ignore", "outcomes")}
+        parts = [f"{listed(names)} as {meanings.get(role, role)}" for role, names in used.items()]
         unused = [name for name in self.free if name not in self.table.index_columns]
+        unused += self["outcomes"] + self["ignore"]
         return f"Took {', '.join(parts)}." + (f" Not used: {listed(unused)}." if unused else "")
 
     def _are_complements(self, names: list[str]) -> bool:
@@ -121,14 +123,14 @@ def assign(table: InputTable, options: Options, variables: Collection[str]) -> R
     """The columns that the user named, those called as the rate's ``variables``, and the strategy and run."""
     roles = Roles(table, variables=tuple(sorted(set(variables) - {"eps", "d", ANY})), options=options)
     scores = options.error if options.error is not None else options.accuracy
-    for role in ("strategy", "run", "count", "score", "eps", "dimension", "sd", "repeats", "data"):
+    for role in ("strategy", "run", "count", "score", "eps", "dimension", "sd", "repeats", "data", "ignore"):
         given = scores if role == "score" else getattr(options, role)
         if given is None:
             continue
         names = resolve(table, given)
         if twice := [name for name in names if name not in roles.free or names.count(name) > 1]:
             raise InputError(f"{table.source}: the column {quoted(twice[0])} is named twice; give it one role")
-        if len(names) != 1 and role not in (*_SEVERAL, "score", "sd"):
+        if len(names) != 1 and role not in (*_SEVERAL, "score", "sd", "ignore"):
             raise InputError(f"the {role} is one column, not {len(names)}")
         roles.taken[role] = names
     if roles["sd"] and not roles["score"]:

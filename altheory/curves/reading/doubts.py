@@ -1,21 +1,12 @@
 """Signs that a table does not mean what its headings suggest."""
 
-import re
-import shlex
-
 import numpy as np
 import pandas as pd
 
 from altheory.core.arrays import Flags, Floats
 from altheory.core.errors import InputError, listed
-from altheory.curves.reading.columns import Roles, is_metric
-from altheory.curves.reading.naming import without_runs
-from altheory.curves.reading.records import conditions, runs_of
-from altheory.io.tables import plain_name
+from altheory.curves.reading.columns import Roles
 from altheory.io.tables.grid import Integers
-
-# Where a run ran, or how it ended.
-NO_SETTING = re.compile(r"(?:.* )?(?:host(?:name)?|node|gpu|device|user|worker|date|time|status|state|success|reached)")
 
 
 def refuse_countdown(roles: Roles, rows: pd.DataFrame) -> None:
@@ -42,30 +33,3 @@ def looks_like_padding(scores: Floats, runs: Integers, labels: Floats, kind: str
         last = pd.Series(scores).where(labels == ends).groupby(runs).transform("max").to_numpy()
         padding |= (labels > ends) & (last > scores.max() / 2)
     return np.asarray(padding)
-
-
-def refuse_pooled_settings(roles: Roles, rows: pd.DataFrame) -> None:
-    """A column that sorts a strategy's whole runs into groups may hold a setting, whose effects would cancel."""
-    table, runs = roles.table, runs_of(rows)
-    first = np.unique(runs, return_index=True)[1]
-    guessed = [name for name in roles["run"] if roles.options.run is None and not table.is_numeric(name)]
-    kinds = [name for name in guessed if len({*without_runs([*table.words(name).categories], "runs")}) > 1]
-    group = rows.iloc[first].groupby(["strategy", *conditions(rows)], observed=True).ngroup().to_numpy()
-    for name in [*roles.free, *kinds] if len(first) < len(rows) else []:
-        codes = table.codes(name)[rows["row"]]
-        if is_metric(name) or NO_SETTING.fullmatch(plain_name(name)) or (codes != codes[first][runs]).any():
-            continue
-        found = pd.Series(codes[first]).groupby(group).agg(["nunique", "size"]).query("nunique > 1").sum()
-        if 0 < 2 * found["nunique"] <= found["size"]:
-            raise pooling_question(roles, name)
-
-
-def pooling_question(roles: Roles, name: str) -> InputError:
-    apart, pooled, data = (
-        shlex.quote(",".join(dict.fromkeys([*roles[role], name]))) for role in ("strategy", "run", "data")
-    )
-    return InputError(
-        f"{roles.table.source}: runs of one strategy differ in {listed([name])}, which holds "
-        f"{listed(roles.table.words(name).categories, 3)}; if it is a setting, pass --strategy {apart}"
-        f"{f' or --data {data}' if roles.options.any_score else ''}, and to pool them, --run {pooled}"
-    )

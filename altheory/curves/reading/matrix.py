@@ -9,10 +9,10 @@ import pandas as pd
 from altheory.core.arrays import Floats
 from altheory.core.errors import InputError, listed
 from altheory.curves.reading.columns import RUN_WORD, WIDE, Roles, ask, find_count, is_count, is_metric
-from altheory.curves.reading.doubts import refuse_pooled_settings
 from altheory.curves.reading.options import Options
 from altheory.curves.reading.records import Records, counts, identities, join, note_rows, runs_of, without_duplicates
 from altheory.curves.reading.scores import as_errors, find_kind, is_negated
+from altheory.curves.reading.settings import as_records
 from altheory.io.tables import InputTable, plain_name
 from altheory.io.tables.grid import Integers
 
@@ -63,11 +63,10 @@ def read_matrix(roles: Roles, options: Options) -> Records:
     rows = _without_padding(table, rows, kind[0], options.padding)
     rows, scale = as_errors(table, names, rows.drop(columns="run"), rows["run"].to_numpy(), kind, options)
     rows = without_duplicates(rows, roles, "labels")
-    refuse_pooled_settings(roles, rows)
     meanings = {"score": str(scale), "count": "the labels used", "run": "the run", "strategy": "the strategy"}
     layout = "a run in each row" if by_row else "a run in each column"
     note = f"Read a matrix with {layout} (--runs-in sets it). {roles.describe(meanings)}"
-    return Records("curves", rows.drop(columns="row"), [note, *table.notes], scale)
+    return as_records("curves", roles, rows, note, scale)
 
 
 def _headings(roles: Roles) -> dict[str, NumberedHeading]:

@@ -39,6 +39,7 @@ class Options:
     dimension: Column | None = None
     sd: ColumnNames | None = None
     repeats: Column | None = None
+    ignore: ColumnNames | None = None
     shape: str | None = None
     runs_in: str | None = None
     budgets: Sequence[float] | None = None

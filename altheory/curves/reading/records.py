@@ -35,11 +35,15 @@ class Records:
 
     With ``any_score``, error is the file's score, negated if higher is better, and ``scale`` says which. There is then
     also seed, the name that the source gives to the run or "", and data where it names data sets.
+
+    ``unexplained`` has, row by row, the source's columns that may yet be settings, and ``taken`` the others, by role.
     """
 
     shape: str
     rows: pd.DataFrame
     notes: list[str]
+    unexplained: pd.DataFrame
+    taken: dict[str, list[str]]
     scale: ScoreUnit | None = None
 
     @cached_property
@@ -59,9 +63,11 @@ def runs_of(rows: pd.DataFrame) -> Integers:
 def identities(roles: Roles) -> pd.DataFrame:
     """For each row of the table: its number, strategy, trial and conditions."""
     table = roles.table
-    varied = [name for name in roles["strategy"] if len(table.words(name).categories) > 1]
+    if roles.options.strategy is None:  # A column that is given up here may still differ between files.
+        varied = [name for name in roles["strategy"] if len(table.words(name).categories) > 1]
+        roles.taken["strategy"] = varied or roles["strategy"][:1]
     rows = pd.DataFrame({"row": np.arange(len(table))})
-    rows["strategy"] = _one_spelling(table, _joined(table, varied or roles["strategy"][:1]))
+    rows["strategy"] = _one_spelling(table, _joined(table, roles["strategy"], optional=True))
     rows["trial"] = _joined(table, roles["run"])
     _refuse_other_rows(roles)
     if roles.options.run is None and not roles["strategy"]:
@@ -159,17 +165,19 @@ def without_duplicates(rows: pd.DataFrame, roles: Roles, step: str) -> pd.DataFr
     if any(table.text(first, name) != table.text(second, name) for name in roles["strategy"]):
         remedy = "names that differ only in case or spacing are one strategy, so rename one if they are two"
     if step not in rows and apart:
-        remedy = f"if {listed(apart, 3)} is a setting, it needs several trials at each value; else pass --repeated last"
+        remedy = f"if {listed(apart, 3)} is a setting, name it in --rate or --strategy; else pass --repeated last"
     at = f" at {step} {later[step]:g}" if step in rows else ""
     raise InputError(
         f"{table.where(second)} conflicts with {table.grid.place(first)}: one run has two values{at}; {remedy}"
     )
 
 
-def _joined(table: InputTable, names: list[str]) -> "pd.Categorical[str]":
+def _joined(table: InputTable, names: list[str], optional: bool = False) -> "pd.Categorical[str]":
+    """Columns after the first may be ``optional``, as a setting is that only one strategy has."""
     joined = pd.Categorical([""])[np.zeros(len(table), int)]
     for index, name in enumerate(names):
-        table.refuse(table.codes(name) == 0, name, "names no run or strategy; fill it in on every row")
+        if not (optional and index):
+            table.refuse(table.codes(name) == 0, name, "names no run or strategy; fill it in on every row")
         if (
             table.parsed.is_number[table.codes(name)].mean() >= 0.75
             and table.parsed.is_word[table.codes(name)].sum() == 1

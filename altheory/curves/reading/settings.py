@@ -1,46 +1,66 @@
-"""Which columns of a trial table are settings, whether or not a rate names them. Pooled, one could hide another."""
+"""Columns that nobody named, and that may hold a setting. Pooled, a good setting could hide a bad one.
+
+Such a column is never pooled unasked: it becomes a variable, or a question. Only known outcomes are passed over.
+"""
 
 import re
+import shlex
 
+import numpy as np
 import pandas as pd
 
 from altheory.bounds.rate import Rate, RateError
 from altheory.core.errors import InputError, listed
-from altheory.curves.reading.columns import ROLES, Roles
-from altheory.curves.reading.doubts import NO_SETTING, pooling_question
-from altheory.curves.reading.records import OWN_COLUMNS
+from altheory.curves.reading.columns import ROLES, Roles, is_metric
+from altheory.curves.reading.naming import without_runs
+from altheory.curves.reading.records import OWN_COLUMNS, Records, conditions, runs_of
+from altheory.curves.reading.scores import ScoreUnit
 from altheory.io.tables import plain_name
+from altheory.io.tables.grid import as_text
 
-# What a simulation counts beside the labels.
-_OUTCOMES = ("labels", "mistakes", "samples", "errors", "cost", "comparisons", "final error", "mixing", "seconds")
+# What a simulation counts beside the labels, where a run ran, or how it ended.
+_NO_SETTING = re.compile(
+    r"labels|mistakes|samples|errors|cost|comparisons|final error|mixing|seconds"
+    r"|(?:.* )?(?:host(?:name)?|node|gpu|device|user|worker|date|time|status|state|success|reached)"
+)
 
 
 def take_settings(roles: Roles) -> None:
-    """Numbers become variables, and words are a question."""
+    """In a trial table, numbers that were plainly chosen become variables, whether or not a rate names them."""
     table = roles.table
     cells = pd.Series(0, range(len(table)))
     for name in (each for role in ("strategy", "dimension", "eps", *roles.variables) for each in roles[role]):
         cells = cells.groupby([cells, table.codes(name)]).ngroup()
-    for name in roles.free:
-        if plain_name(name) in _OUTCOMES or NO_SETTING.fullmatch(plain_name(name)) or name in table.index_columns:
-            continue
+    for name in filter(table.is_numeric, _unnamed(roles)):
         finer = cells.groupby([cells, table.codes(name)]).ngroup()
-        filled = table.codes(name) != 0
-        if filled.mean() > 0.9 and _was_chosen(cells[filled], finer[filled]):
-            if not table.is_numeric(name):
-                raise pooling_question(roles, name)
+        if table.codes(name).all() and _was_chosen(cells, finer):
             cells, variable = finer, _as_variable(name, table.source)
             roles.taken[variable], roles.variables = [name], (*roles.variables, variable)
+    roles.taken["outcomes"] = [name for name in roles.free if name in _returned(roles, cells)]
+
+
+def _unnamed(roles: Roles) -> list[str]:
+    free = [name for name in roles.free if name not in roles.table.index_columns]
+    return [name for name in free if not _NO_SETTING.fullmatch(plain_name(name))]
 
 
 def _was_chosen(cells: "pd.Series[int]", finer: "pd.Series[int]") -> bool:
-    """A setting cuts cells into parts that are mostly of one or two sizes, or stand in blocks. An outcome does not."""
+    """It cuts cells into parts that are mostly of one or two sizes, or stand in blocks, as an outcome would not."""
     sizes = finer.value_counts()
     if len(sizes) == cells.nunique() or sizes.min() < 2:
         return False
     alike = sizes.value_counts()
     is_even = alike.iloc[0] > 1 and alike.iloc[:2].sum() > 0.9 * len(sizes)
     return bool(is_even or finer.ne(finer.groupby(cells).shift()).sum() == len(sizes))
+
+
+def _returned(roles: Roles, cells: "pd.Series[int]") -> list[str]:
+    """``simulate`` numbers each setting's trials from 0, and writes what they returned between trial and reached."""
+    names = [name for name in roles.table.names if name not in roles.table.index_columns]
+    if names[0] != "learner" or not {"trial", "reached"} <= {*names}:
+        return []
+    trials = pd.Series(roles.table.parsed.values[roles.table.codes("trial")]).groupby(cells)
+    return names[names.index("trial") : names.index("reached")] if trials.max().eq(trials.size() - 1).all() else []
 
 
 def _as_variable(name: str, source: str) -> str:
@@ -54,3 +74,40 @@ def _as_variable(name: str, source: str) -> str:
             f"{source}: {listed([name])} seems to be a setting, and a rate cannot be written in it; rename it"
         )
     return spelt
+
+
+def as_records(shape: str, roles: Roles, rows: pd.DataFrame, note: str, scale: ScoreUnit | None = None) -> Records:
+    """With the columns that may yet be settings. Of curves, those are the ones that are fixed within each run."""
+    table, runs, rows = roles.table, runs_of(rows), rows.reset_index(drop=True)
+    guessed = [name for name in roles["run"] if roles.options.run is None and not table.is_numeric(name)]
+    kinds = [name for name in guessed if len({*without_runs([*table.words(name).categories], "runs")}) > 1]
+    codes = pd.DataFrame({name: table.codes(name)[rows["row"]] for name in [*_unnamed(roles), *kinds]}, rows.index)
+    if shape != "trials":
+        is_fixed = codes.eq(codes.groupby(runs).transform("first")).all()
+        codes = codes[[name for name in codes.columns[is_fixed] if not is_metric(name)]]
+    cells = np.array(table.grid.cells, object)
+    unexplained = pd.DataFrame(cells[codes.to_numpy(int)], columns=codes.columns, dtype=object)
+    return Records(shape, rows.drop(columns="row"), [note, *table.notes], unexplained, roles.taken, scale)
+
+
+def refuse_pooled_settings(records: Records, source: str, has_data_sets: bool) -> None:
+    """A column that sorts the runs of one strategy into groups, of two or more on average, may hold a setting."""
+    if records.unexplained.empty:
+        return
+    apart = ["strategy", *conditions(records.rows), *{"eps"} & {*records.rows}]
+    runs = records.rows.drop_duplicates([*apart, "trial"])
+    cells = runs.groupby(apart, observed=True).ngroup()
+    for name, values in records.unexplained.loc[runs.index].items():
+        split = values.groupby(cells).agg(["nunique", "count"]).query("nunique > 1").sum()
+        if 0 < 2 * split["nunique"] <= split["count"]:
+            strategy, run, data = (
+                shlex.quote(",".join(dict.fromkeys([*records.taken.get(role, []), str(name)])))
+                for role in ("strategy", "run", "data")
+            )
+            other = f" or --data {data}" if has_data_sets else " or name it in --rate"
+            pooled = f"--run {run}" if name in records.taken.get("run", []) else f"--ignore {shlex.quote(str(name))}"
+            raise InputError(
+                f"{source}: runs of one strategy differ in {listed([str(name)])}, which holds "
+                f"{listed(sorted(map(as_text, values.dropna().unique())), 3)}; if it is a setting, pass "
+                f"--strategy {strategy}{other}; if it is an outcome, or to pool them, pass {pooled}"
+            )

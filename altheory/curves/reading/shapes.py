@@ -20,12 +20,12 @@ from altheory.curves.reading.columns import (
     is_metric,
     is_spread_of,
 )
-from altheory.curves.reading.doubts import looks_like_padding, refuse_countdown, refuse_pooled_settings
+from altheory.curves.reading.doubts import looks_like_padding, refuse_countdown
 from altheory.curves.reading.matrix import labels_at, looks_like_matrix, read_matrix
 from altheory.curves.reading.options import Options
 from altheory.curves.reading.records import Records, counts, identities, join, note_rows, runs_of, without_duplicates
 from altheory.curves.reading.scores import as_errors, find_kind, refuse_points
-from altheory.curves.reading.settings import take_settings
+from altheory.curves.reading.settings import as_records, take_settings
 from altheory.curves.reading.trackers import rearranged
 from altheory.io.tables import InputTable, plain_name
 from altheory.io.tables.nested import MATRIX_STEP
@@ -101,8 +101,7 @@ def _read_trials(roles: Roles, options: Options) -> Records:
         roles.taken["delta"], roles.variables = ["delta"], (*roles.variables, "delta")
     take_settings(roles)
     rows = identities(roles)
-    if not roles["eps"] and (not roles["run"] or (options.run and np.bincount(runs_of(rows)).min() > 1)):
-        # No trial has a second row, and what --run names, if anything, is only to be pooled.
+    if not roles["eps"] and not roles["run"]:  # no trial has a second row
         rows["trial"] = rows["row"]
     rows["labels"] = counts(table, roles["count"][0], gaps=True)
     for name in roles.find("eps"):
@@ -124,15 +123,13 @@ def _read_trials(roles: Roles, options: Options) -> Records:
     uncounted = rows["reached"] & ~np.isfinite(rows["labels"])
     note_rows(table, np.flatnonzero(uncounted), "no finite count, so the level is taken as unreached")
     rows = without_duplicates(rows, roles, "eps")
-    refuse_pooled_settings(roles, rows)
-    rows = rows.drop(columns="row")
     meanings = _MEANINGS | {
         "count": "the count",
         "reached": "whether it was reached",
         "censored": "whether it was cut off",
         "success": "whether it was right",
     }
-    return Records("trials", rows, [f"Read a trial table. {roles.describe(meanings)}", *table.notes])
+    return as_records("trials", roles, rows, f"Read a trial table. {roles.describe(meanings)}")
 
 
 def _is_truths(table: InputTable, name: str) -> bool:
@@ -176,9 +173,8 @@ def _read_curves(roles: Roles, options: Options) -> Records:
     rows, scale = as_errors(table, names, rows, runs, kind, options)
     scale = replace(scale, names=loss or scale.names)
     rows = without_duplicates(rows, roles, "labels")
-    refuse_pooled_settings(roles, rows)
-    notes = [f"Read {'means' if means else 'a long table'}. {roles.describe(_MEANINGS | {'score': str(scale)})}"]
-    return Records("means" if means else "curves", rows.drop(columns="row"), notes + table.notes, scale)
+    note = f"Read {'means' if means else 'a long table'}. {roles.describe(_MEANINGS | {'score': str(scale)})}"
+    return as_records("means" if means else "curves", roles, rows, note, scale)
 
 
 def _stated_loss(roles: Roles) -> tuple[str, ...]:

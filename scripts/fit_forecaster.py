@@ -4,7 +4,7 @@
 
 PASSIVE has the columns openml_id, dataset, learner, labels, val_error and val_se: means of 25 splits.
 ACTIVE has dataset, query_model, task_model, seed, labels and accuracy, to the end of each pool.
-docs/rank.md says where they come from.
+docs/curves.md says where they come from.
 """
 
 import json

@@ -1,6 +1,4 @@
 import itertools
-import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,15 +10,6 @@ from altheory.bounds import finite_class
 from altheory.bounds.dimensions import star_number
 from altheory.experiments.disputed_mass import LINES, chain
 from altheory.learners.finite_version_space import FiniteCAL, FiniteQBC
-
-
-def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[2] / "docs/measure.md").read_text(encoding="utf-8")
-    names = {}
-    exec(re.search(r"on a class\n.*?```python\n(.*?)```", page, re.DOTALL)[1], names)
-    cal, qbc = names["cal"], names["qbc"]
-    assert cal["reached"].all() and qbc["reached"].all()
-    assert 0 < qbc["labels"].mean() < cal["labels"].mean() < cal["samples"].mean()
 
 
 @pytest.mark.parametrize("side", ["params", "problem_params"])

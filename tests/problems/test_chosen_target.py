@@ -14,7 +14,7 @@ from altheory.problems.sphere import Sphere
 
 @pytest.mark.slow
 def test_the_manuals_sparse_problem_reaches_the_depth_that_it_promises(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/problems.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/learners.md").read_text(encoding="utf-8")
     [code] = [block for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "class Sparse" in block]
     (tmp_path / "sparse.py").write_text(code)
     table = altheory.simulate("dkm", 5, 1e-12, 2, problem=f"{tmp_path}/sparse.py:Sparse", jobs=1)

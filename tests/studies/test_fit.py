@@ -1,8 +1,6 @@
 import io
 import json
 import re
-import shlex
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -347,21 +345,3 @@ def test_names_stay_text_in_every_output(cli, save, tmp_path):
     assert all(name in html for name in ["&lt;script&gt;", *names[1:]])
     pages = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "out/report.pdf").pages)
     assert all(name in pages for name in names)
-
-
-NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-\d+)?")
-
-
-@pytest.mark.slow
-def test_the_worked_example_prints_what_the_manual_shows(cli, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/curves.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    script, check = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(script, {})
-    for command, shown in re.findall(r"```console\n\$ altheory (.*?)\n(.*?)```", page, re.DOTALL):
-        outcome = cli(*shlex.split(command))
-        # The last digit may differ between versions of NumPy.
-        printed = outcome.err * shown.startswith("note") + outcome.out
-        assert NUMBER.sub("", printed).split() == NUMBER.sub("", shown).split()
-        assert [*map(float, NUMBER.findall(printed))] == pytest.approx([*map(float, NUMBER.findall(shown))], rel=0.03)
-    exec(check, {})

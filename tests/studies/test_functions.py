@@ -5,7 +5,6 @@ import math
 import random
 import re
 import shlex
-from pathlib import Path
 
 import numba
 import numpy as np
@@ -328,11 +327,3 @@ def test_the_gate_compares_no_statistic_with_another(tmp_path):
     driver.write_text(driver.read_text().replace("table, ROUNDS)", "table, ROUNDS, statistic=0.25)"))
     changed = altheory.verify(str(driver), jobs=1, baseline=baseline)
     assert changed.exit_status == 1 and "its statistic was typical count" in changed.text()
-
-
-@pytest.mark.slow
-def test_the_examples_of_the_manual_run():
-    page = (Path(__file__).parents[2] / "docs/functions.md").read_text(encoding="utf-8")
-    names = {"__name__": "__main__"}
-    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
-    assert names["finding"].verdict == "supported" and names["table"]["success"].all()

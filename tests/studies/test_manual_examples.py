@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-QUICK = "learners", "measure", "parameters", "problems", "rank", "searchability", "verdicts"
-SLOW = "compare", "falsify", "gate", "reports", "version-spaces"
+QUICK = "curves", "learners", "measure", "rates", "verdicts"
+SLOW = "built-in", "compare", "falsify", "reports", "testing", "theorems"
 
 
 def missing(shown, printed):

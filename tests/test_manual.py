@@ -12,9 +12,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_manual_names_every_claim_and_learner():
+def test_the_manual_names_every_claim_learner_and_problem():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    names = [*(theorem.id for theorem in bounds.catalogue()), *built_in("learner")]
+    names = [*(theorem.id for theorem in bounds.catalogue()), *built_in("learner"), *built_in("problem")]
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 

@@ -72,16 +72,31 @@ class _Compiled:
         # Numba misses a change in a callee in another file. Its cache is filed by name, so the name carries the change.
         sources = [Path(__file__).read_bytes(), *_sources(self.function.__globals__, set())]
         self.function.__qualname__ += f"_{hashlib.sha256(b''.join(sources)).hexdigest()[:8]}"
+        options = self._options | {"pipeline_class": _compiler()}
         try:
-            return cast(Callable[..., Any], numba.njit(cache=True, **self._options)(self.function))
+            return cast(Callable[..., Any], numba.njit(cache=True, **options)(self.function))
         except RuntimeError:  # there is no folder that the cache may be written to
-            return cast(Callable[..., Any], numba.njit(**self._options)(self.function))
+            return cast(Callable[..., Any], numba.njit(**options)(self.function))
 
     def announce(self) -> None:
         """As an overload it is compiled once, and not again for each constant that it is called with."""
         from numba.extending import overload
 
         overload(self, jit_options=self._options, strict=False)(lambda *arguments, **named: self.function)
+
+
+@functools.cache
+def _compiler() -> type:
+    """Numba's own, with its runtime turned off. A callee takes that flag from its caller."""
+    from numba.core.compiler import Compiler
+
+    class WithoutRuntime(Compiler):
+        def __init__(self, *arguments: Any) -> None:
+            *_, flags, _ = arguments
+            flags.nrt = False
+            super().__init__(*arguments)
+
+    return WithoutRuntime
 
 
 # Numba is slow to import, so it learns of these only when something is to be compiled.

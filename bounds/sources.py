@@ -56,3 +56,13 @@ COEFFICIENT = Source(
 )
 KAARIAINEN = Source("Kääriäinen", 2006, "Active learning in the non-realizable case", "ALT", HANNEKE_YANG)
 LEWIS_GALE = Source("Lewis and Gale", 1994, "A sequential algorithm for training text classifiers", "SIGIR", DKM)
+REFINED = Source("Hanneke", 2016, "Refined error bounds for several learning algorithms", "JMLR 17")
+ELUDER = Source(
+    "Hanneke",
+    2024,
+    "The star number and eluder dimension: elementary observations about the dimensions of disagreement",
+    "COLT, PMLR 247",
+)
+HEGEDUS = Source(
+    "Hegedüs", 1995, "Generalized teaching dimensions and the query complexity of learning", "COLT", through=ELUDER
+)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from altheory.benchmark.line_up import BASELINE, MAX_LEARNERS, LearnerChoice, Titled, line_up, parts, title
+from altheory.benchmark.line_up import MAX_LEARNERS, Entry, LearnerChoice, call_of, line_up
 from altheory.benchmark.on_data import DataRace, OnData
 from altheory.benchmark.on_problem import OnProblem, ProblemRace
 from altheory.core.errors import AltheoryError, InputError, LearnerError
 from altheory.running.axes import Axes, taken_by
-from altheory.running.resolving import look_up, name_of
+from altheory.running.resolving import name_of
 from altheory.running.runner import Runner
 from altheory.stats.paired.contests import Contest, leader
 
@@ -18,7 +18,6 @@ from altheory.stats.paired.contests import Contest, leader
 FRESH_SEEDS = 2**40
 
 Arena = OnData | OnProblem
-Entry = tuple[Any, dict[str, Any]] | Titled
 
 
 @dataclass(frozen=True)
@@ -32,72 +31,68 @@ class Heat:
     seed: int
     trials: int
 
-    def run(self, entries: Sequence[LearnerChoice]) -> list[DataRace | ProblemRace]:
+    def run(self, entries: Sequence[Entry]) -> list[DataRace | ProblemRace]:
         """A race in each arena. All are checked before any starts."""
         learners = line_up(entries, self.baseline, self.params, self.arenas[0].traits())
         plans = [arena.plan(self.runner, learners, self.seed, self.trials) for arena in self.arenas]
-        columns = iter(self.runner.run([task for plan in plans for task in plan.tasks], self.trials))
-        return [plan.race(list(islice(columns, len(plan.tasks)))) for plan in plans]
+        columns = iter(self.runner.run([task for tasks, _ in plans for task in tasks], self.trials))
+        return [race_of(list(islice(columns, len(tasks)))) for tasks, race_of in plans]
 
 
 @dataclass
 class Tuned:
     """``settings`` has, for each contest, each learner's values of the varied names."""
 
-    contests: list[Contest] = field(default_factory=list)
-    searches: list[DataRace | ProblemRace] = field(default_factory=list)
+    contests: list[Contest[DataRace | ProblemRace]] = field(default_factory=list)
     settings: list[dict[str, dict[str, Any]]] = field(default_factory=list)
     left_out: dict[str, AltheoryError] = field(default_factory=dict)
 
 
-def tune(heat: Heat, given: Sequence[LearnerChoice], axes: Axes) -> Tuned:
+def tune(heat: Heat, learners: Sequence[Entry], axes: Axes) -> Tuned:
     """A problem's parameter changes the task, so learners compete only within one setting of those."""
-    given = [each for each in given if each != BASELINE]
-    if not (learners := [*map(parts, given)]):
+    if not learners:
         raise InputError("name the learners whose parameters are varied, such as --learners dkm")
     problems = [each for each in heat.arenas if isinstance(each, OnProblem)]
-    takers = [(name_of(learner), _factory("learner", learner)) for learner, _ in learners]
-    takers += [(name_of(each.problem), _factory("problem", each.problem)) for each in problems]
-    fixed = [heat.params, *(own for _, own in learners), *(each.params for each in problems)]
+    takers = [(name_of(each.given), each.factory) for each in learners]
+    takers += [(name_of(each.problem), each.factory) for each in problems]
+    fixed = [heat.params, *(each.params for each in learners), *(each.params for each in problems)]
     axes.check_taken(takers, (name for each in fixed for name in each))
     of_problem = Axes(taken_by(takers[-1][1], axes.values) if problems else {})
-    heats = [
-        (
-            task,
-            replace(heat, arenas=[replace(each, params={**each.params, **task}) for each in problems] or heat.arenas),
-        )
-        for task in of_problem.settings()
-    ]
-    for _, each in heats:  # a bad value must cost no time
-        each.arenas[0].traits()
+    heats = [(task, _on_task(heat, task)) for task in of_problem.settings()]
     tuned = Tuned()
     for task, each in heats:
-        entries, searches = _of_those_that_run(each, _entries(given, axes, task), tuned.left_out)
+        entries, searches = _of_those_that_run(each, _entries(learners, axes, task), tuned.left_out)
         is_open = any(leader(race) and len(race.learners) > 2 for race in searches)
         again = replace(each, seed=each.seed + FRESH_SEEDS).run(entries) if is_open else [None] * len(searches)
-        tuned.searches += searches
         tuned.contests += map(Contest, searches, again)
-        for race in searches:
-            values = {named.name: {**task, **named.recipe.params} for named in race.line_up.learners}
-            tuned.settings.append(
-                {
-                    who: {name: axes.column(name, own[name]) for name in axes.values if name in own}
-                    for who, own in values.items()
-                }
-            )
+        tuned.settings += [_varied_values(race, axes, task) for race in searches]
     return tuned
 
 
-def _entries(learners: Sequence[LearnerChoice], axes: Axes, task: Mapping[str, Any]) -> list[Entry]:
+def _on_task(heat: Heat, task: Mapping[str, Any]) -> Heat:
+    """With these values of the problem's parameters."""
+    if not isinstance(arena := heat.arenas[0], OnProblem):
+        return heat
+    arena = replace(arena, params={**arena.params, **task})
+    arena.traits()  # a bad value must cost no time
+    return replace(heat, arenas=[arena])
+
+
+def _varied_values(race: DataRace | ProblemRace, axes: Axes, task: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    values = {named.name: {**task, **named.recipe.params} for named in race.line_up.learners}
+    return {
+        who: {name: axes.column(name, own[name]) for name in axes.values if name in own} for who, own in values.items()
+    }
+
+
+def _entries(learners: Sequence[Entry], axes: Axes, task: Mapping[str, Any]) -> list[Entry]:
     """Each learner at every setting of the names that it takes."""
-    entries: list[Entry] = []
-    for given in learners:
-        learner, own = parts(given)
-        factory = _factory("learner", learner)
-        varied = Axes({name: values for name, values in taken_by(factory, axes.values).items() if name not in task})
-        for setting in varied.settings():
-            entry = learner, own | taken_by(factory, task) | setting
-            entries.append(Titled(title(given.name, setting), entry) if isinstance(given, Titled) else entry)
+    entries = []
+    for each in learners:
+        varied = {name: values for name, values in taken_by(each.factory, axes.values).items() if name not in task}
+        for setting in Axes(varied).settings():
+            params = each.params | taken_by(each.factory, task) | setting
+            entries.append(Entry(each.given, params, each.name and call_of(each.name, setting)))
     if len(entries) > MAX_LEARNERS:
         raise InputError(f"that is {len(entries):,} settings to compare, and the limit is {MAX_LEARNERS}; vary fewer")
     return entries
@@ -113,8 +108,7 @@ def _of_those_that_run(
         faults = [_fault(replace(heat, trials=2), entry) for entry in entries]
         if all(faults) or not any(faults):
             raise
-    names = [entry.name if isinstance(entry, Titled) else title(*entry) for entry in entries]
-    left_out |= {name: fault for name, fault in zip(names, faults, strict=True) if fault}
+    left_out |= {entry.title: fault for entry, fault in zip(entries, faults, strict=True) if fault}
     able = [entry for entry, fault in zip(entries, faults, strict=True) if not fault]
     return able, heat.run(able)
 
@@ -126,7 +120,3 @@ def _fault(heat: Heat, entry: Entry) -> AltheoryError | None:
     except (InputError, LearnerError) as error:
         return error
     return None
-
-
-def _factory(kind: str, given: Any) -> Any:
-    return look_up(kind, given) if isinstance(given, str) else given

@@ -15,21 +15,8 @@ from altheory.core.recipes import Factory, Recipe
 from altheory.core.validation import several
 from altheory.running.resolving import look_up, name_of, resolve
 
-
-@dataclass(frozen=True)
-class Titled:
-    """A learner under the name that the user chose for it."""
-
-    name: str
-    entry: Any
-
-    def __post_init__(self) -> None:
-        if not self.name.strip():
-            raise InputError("a name is empty; give one, as in Ours=mine.py:Mine")
-
-
 # A name, FILE.py:NAME or a class, alone or with its parameters.
-LearnerChoice = str | Factory | tuple[str | Factory, Mapping[str, Any]] | Titled
+LearnerChoice = str | Factory | tuple[str | Factory, Mapping[str, Any]]
 
 BASELINE = "random"
 MAX_LEARNERS = 20
@@ -39,6 +26,33 @@ SOFT_FORMS = {"passive": "soft-passive", "uncertainty": "soft-uncertainty"}
 REGRESSION_LEARNERS = ("volume-sampling", "leverage-sampling", "g-optimal")
 HALFSPACE_LEARNERS = ("uncertainty", "dkm", "perceptron")
 EXTRAS = {"skactiveml": ("skactiveml-pool", "skactiveml-stream"), "river": ("river",)}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A learner or a stopping rule as it was ``given``, with its parameters and any ``name`` that the user chose."""
+
+    given: Any
+    params: dict[str, Any]
+    name: str | None = None
+
+    @classmethod
+    def of(cls, choice: LearnerChoice, name: str | None = None) -> "Entry":
+        if name is not None and not name.strip():
+            raise InputError("a name is empty; give one, as in Ours=mine.py:Mine")
+        if not isinstance(choice, tuple):
+            return cls(*parse_call(choice), name) if isinstance(choice, str) else cls(choice, {}, name)
+        if len(choice) != 2 or not isinstance(choice[1], Mapping):
+            raise InputError("a learner with parameters is a pair, such as ('dkm', {'R': 8})")
+        return cls(choice[0], dict(choice[1]), name)
+
+    @property
+    def title(self) -> str:
+        return self.name or call_of(self.given, self.params)
+
+    @property
+    def factory(self) -> Any:
+        return look_up("learner", self.given) if isinstance(self.given, str) else self.given
 
 
 @dataclass(frozen=True)
@@ -65,22 +79,22 @@ def every_kind_of_learner() -> list[LearnerChoice]:
     return [*HALFSPACE_LEARNERS, "margin-sampling", *installed]
 
 
-def choices_of(given: Any) -> list[Any]:
+def entries_of(given: Any) -> list[Entry]:
     """From one, a list or a dict by name. In a list, "Ours=mine.py:Mine" gives a name too."""
     if isinstance(given, Mapping):
-        return [Titled(str(name), entry) for name, entry in given.items()]
-    return [_titled(each) if isinstance(each, str) else each for each in several(given)]
+        return [Entry.of(choice, str(name)) for name, choice in given.items()]
+    return [_from_text(each) if isinstance(each, str) else Entry.of(each) for each in several(given)]
 
 
-def _titled(text: str) -> str | Titled:
+def _from_text(text: str) -> Entry:
     # The = of a parameter is inside brackets, and that of a file's name is part of a file.
     match = re.fullmatch(r"((?:[^=()]|\([^()]*\))+)=(.+)", text.strip())
     is_file = Path(text.partition(".py:")[0] + ".py").is_file()
-    return Titled(match[1].strip(), match[2].strip()) if match and not is_file else text
+    return Entry.of(match[2].strip(), match[1].strip()) if match and not is_file else Entry.of(text)
 
 
 def line_up(
-    entries: Sequence[LearnerChoice], baseline: LearnerChoice | None, params: Mapping[str, Any], traits: frozenset[str]
+    entries: Sequence[Entry], baseline: LearnerChoice | None, params: Mapping[str, Any], traits: frozenset[str]
 ) -> LineUp:
     """Each of ``params`` goes to the learners that take it."""
     if baseline is None and "finite" in traits:
@@ -91,10 +105,10 @@ def line_up(
         baseline = "least-squares"
     if baseline is None:
         baseline = next(name for name in RANDOM_SAMPLERS if not _unmet(resolve("learner", name), traits))
-    if parts(baseline)[0] not in RANDOM_SAMPLERS:
+    if (sampler := Entry.of(baseline)).given not in RANDOM_SAMPLERS:
         raise InputError(f"the baseline must sample at random; choose one of {', '.join(RANDOM_SAMPLERS)}")
     softened = {name: soft for name, soft in SOFT_FORMS.items() if _unmet(resolve("learner", name), traits)}
-    first, *others = (_named(each, params, traits, softened) for each in (baseline, *entries) if each != BASELINE)
+    first, *others = (_named(each, params, traits, softened) for each in (sampler, *entries))
     # On a problem its trials are those of the baseline. On data it is a control, which must come out undecided.
     others = [each for each in others if each.recipe != first.recipe or "data" in traits]
     names = [BASELINE, *(each.name for each in others)]
@@ -104,27 +118,15 @@ def line_up(
         raise InputError(f"name from 1 to {MAX_LEARNERS} learners besides random sampling, such as dkm,uncertainty")
     if unused := [name for name in params if not any(name in each.recipe.params for each in (first, *others))]:
         raise InputError(f"none of these learners has the parameter {unused[0]!r}; correct or remove it")
-    asked = [parts(each)[0] for each in entries]
-    return LineUp(
-        (replace(first, name=BASELINE), *others), first.name, {k: v for k, v in softened.items() if k in asked}
-    )
+    asked = {name: soft for name, soft in softened.items() if any(each.given == name for each in entries)}
+    return LineUp((replace(first, name=BASELINE), *others), first.name, asked)
 
 
 def takes(factory: Factory, parameter: str) -> bool:
     return callable(factory) and parameter in list(inspect.signature(factory).parameters)[2:]
 
 
-def parts(entry: LearnerChoice) -> tuple[str | Factory, dict[str, Any]]:
-    if isinstance(entry, Titled):
-        return parts(entry.entry)
-    if not isinstance(entry, tuple):
-        return parse_call(entry) if isinstance(entry, str) else (entry, {})
-    if len(entry) != 2 or not isinstance(entry[1], Mapping):
-        raise InputError("a learner with parameters is a pair, such as ('dkm', {'R': 8})")
-    return entry[0], dict(entry[1])
-
-
-def title(learner: str | Factory, params: Mapping[str, Any]) -> str:
+def call_of(learner: str | Factory, params: Mapping[str, Any]) -> str:
     """Such as dkm(R=8)."""
     settings = ", ".join(f"{name}={' '.join(str(value).split())}" for name, value in params.items())
     return f"{name_of(learner)}({settings})" if settings else name_of(learner)
@@ -134,16 +136,14 @@ def _unmet(recipe: Recipe, traits: frozenset[str]) -> list[str]:
     return [trait for trait in getattr(recipe.factory, "needs", ()) if trait not in traits]
 
 
-def _named(
-    entry: LearnerChoice, shared: Mapping[str, Any], traits: frozenset[str], softened: Mapping[str, str]
-) -> NamedLearner:
-    given, own = parts(entry)
-    given = softened.get(given, given) if isinstance(given, str) else given
-    factory = look_up("learner", given) if isinstance(given, str) else given
-    params = {name: value for name, value in shared.items() if takes(factory, name)} | own
+def _named(entry: Entry, shared: Mapping[str, Any], traits: frozenset[str], soft: Mapping[str, str]) -> NamedLearner:
+    if isinstance(entry.given, str):
+        entry = replace(entry, given=soft.get(entry.given, entry.given))
+    factory = entry.factory
+    params = {name: value for name, value in shared.items() if takes(factory, name)} | entry.params
     # A data set gives these later.
     later = {name: None for name in ("n_classes", "estimator", "model") if "data" in traits and takes(factory, name)}
-    recipe = replace(resolve("learner", given, later | params), params=params)
+    recipe = replace(resolve("learner", entry.given, later | params), params=params)
     if unmet := _unmet(recipe, traits):
         raise InputError(f"{recipe.name} needs a problem known to have the trait {unmet[0]!r}; choose another learner")
-    return NamedLearner(entry.name if isinstance(entry, Titled) else title(recipe.name, params), recipe)
+    return NamedLearner(entry.name or call_of(recipe.name, params), recipe)

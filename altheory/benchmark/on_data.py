@@ -2,14 +2,15 @@
 
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from altheory.benchmark.entrants import Entrant, LeftOut, admit
 from altheory.benchmark.line_up import BASELINE, REGRESSION_LEARNERS, LineUp, NamedLearner
-from altheory.benchmark.metrics import ceiling
+from altheory.benchmark.metrics import METRICS, ceiling
 from altheory.benchmark.protocol import Protocol, Schedule
 from altheory.benchmark.run import OnSplits
 from altheory.benchmark.sharing import Shared
@@ -23,7 +24,7 @@ from altheory.io.datasets import Data
 from altheory.running.reuse import CLOCKED
 from altheory.running.runner import Runner
 from altheory.running.tasks import Task
-from altheory.stats.paired.races import Race
+from altheory.stats.paired.races import Race, budget_areas, labels_to_levels
 
 STOP_COLUMNS = ["data", "learner", "rule", "trial", "labels", "error", "error_all"]
 TIME_COLUMNS = ["data", "learner", "trial", "seconds"]
@@ -74,9 +75,17 @@ class DataRace(Race):
             yield self.name, self.learners[learner], self.rules[rule], trial, labels, *errors
 
     @property
+    def area_rows(self) -> list[tuple[object, ...]]:
+        return budget_areas(self, self.initial, has_score=bool(METRICS[self.protocol.metric].score))
+
+    @property
     def time_rows(self) -> Iterator[tuple[object, ...]]:
         for (learner, trial), seconds in np.ndenumerate(self.seconds):
             yield self.name, self.learners[learner], trial, seconds
+
+
+# The tasks, and what makes a race of their columns.
+DataPlan = tuple[list[Task], Callable[[Sequence[Columns]], DataRace]]
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,7 @@ class OnData:
     def traits(self) -> frozenset[str]:
         return frozenset({"halfspace", "data"})
 
-    def plan(self, runner: Runner, learners: LineUp, seed: int, trials: int) -> "DataPlan":
+    def plan(self, runner: Runner, learners: LineUp, seed: int, trials: int) -> DataPlan:
         data = self.shared.opened()
         if data.width * len(data.classes) > MAX_WEIGHTS:
             raise InputError(f"{data.name} has over {MAX_WEIGHTS:,} features times classes; use fewer of either")
@@ -102,9 +111,7 @@ class OnData:
         if len(schedule.marks) * len(learners.learners) * trials > MAX_CURVE_ROWS:
             raise InputError(f"the curves would pass the limit of {MAX_CURVE_ROWS:,} rows; lower --scores or --trials")
         entrants, tasks, left_out = dict[str, Entrant](), list[Task](), {}
-        is_cheap = len(pool) * (1 if data.is_sparse else data.width) <= REFERENCE_NUMBERS
-        rows = REFERENCE_ROWS if isinstance(self.protocol.model, str) else REFERENCE_ROWS_OWN_MODEL
-        references = sys.maxsize if self.rules or schedule.budget == len(pool) else rows // len(pool) * is_cheap
+        references = self._references(data, len(pool), schedule)
         for named in learners.learners:
             replay = self._replay(named, schedule, seed)
             try:
@@ -116,20 +123,53 @@ class OnData:
         if BASELINE in left_out or len(entrants) < 2:
             name, why = next(iter(left_out.items()))
             raise InputError(f"{name} cannot run on {data.name}: {why}; {_remedy(data, why)}")
-        repeats = int(np.isin(data.ranks[test], data.ranks[pool]).sum())
-        return DataPlan(tasks, self, learners, entrants, schedule, left_out, len(pool), len(test), repeats)
+        race = partial(
+            DataRace,
+            name=data.name,
+            learners=tuple(entrants),
+            marks=schedule.marks,
+            is_file=bool(self.flags and self.flags[0] == data.name),
+            line_up=learners,
+            protocol=self.protocol,
+            initial=schedule.initial,
+            held=self.held,
+            data_notes=data.notes,
+            leaks=data.left_out,
+            class_sizes={name: int(np.count_nonzero(data.labels == at)) for at, name in enumerate(data.classes)},
+            pool_rows=len(pool),
+            test_rows=len(test),
+            repeats=int(np.isin(data.ranks[test], data.ranks[pool]).sum()),
+            with_constant=tuple(name for name, each in entrants.items() if each.needs_constant),
+            left_out=left_out,
+            rules=tuple(each.name for each in self.rules),
+        )
+        return tasks, partial(self._scored, race, schedule)
+
+    def _scored(self, race: Callable[..., DataRace], schedule: Schedule, columns: Sequence[Columns]) -> DataRace:
+        scores = {name: np.array([each[name] for each in columns]) for name in ("errors", "bought", "unfitted")}
+        seconds, stops = (np.array([each[name] for each in columns]) for name in (CLOCKED, "stops"))
+        top = ceiling(self.protocol.metric, len(self.shared.data.classes))
+        levels = np.array(self.levels or self.protocol.task.levels(scores["errors"][0, :, -1].mean(), top))
+        labels, reached = labels_to_levels(scores["errors"], schedule.marks, levels, self.held)
+        scores["error_all"] = np.where(columns[0]["error_all"] < 0, np.nan, columns[0]["error_all"])
+        stops = stops[..., :-1].astype(np.int64)
+        return race(**scores, levels=levels, labels=labels, reached=reached, seconds=seconds, stops=stops)
+
+    def _references(self, data: Data, pool: int, schedule: Schedule) -> int:
+        """The trials in which the model is also fitted to all the labels."""
+        if self.rules or schedule.budget == pool:
+            return sys.maxsize
+        if pool * (1 if data.is_sparse else data.width) > REFERENCE_NUMBERS:
+            return 0
+        return (REFERENCE_ROWS if isinstance(self.protocol.model, str) else REFERENCE_ROWS_OWN_MODEL) // pool
 
     def _replay(self, named: NamedLearner, schedule: Schedule, seed: int) -> str:
         """How to run this learner again, up to the number of trials."""
         recipe, protocol = named.recipe, self.protocol
         if self.flags is None or not fits_command_line(recipe) or not isinstance(protocol.model, str):
             return "the same call of altheory.compare, with jobs=1, trials="
-        options = {
-            "learners": recipe.name,
-            "model": protocol.model,
-            "initial": schedule.initial,
-            "batch": protocol.batch,
-        }
+        options = {"learners": recipe.name, "model": protocol.model, "initial": schedule.initial}
+        options |= {"batch": protocol.batch}
         options |= {"test-share": protocol.test_share if self.shared.data.held_out is None else None}
         options |= {"metric": protocol.metric, "budget": schedule.budget, "seed": seed, "jobs": 1}
         words = ["altheory", "compare", *self.flags, *set_flags("--set", recipe)]
@@ -147,54 +187,3 @@ def _remedy(data: Data, why: str) -> str:
         "choose another, such as margin-sampling, or two classes with --classes A,B. A learner of your own takes more "
         "if it has the parameter n_classes"
     )
-
-
-@dataclass(frozen=True)
-class DataPlan:
-    tasks: list[Task]
-    arena: OnData
-    line_up: LineUp
-    entrants: dict[str, Entrant]
-    schedule: Schedule
-    left_out: dict[str, str]
-    pool_rows: int
-    test_rows: int
-    repeats: int
-
-    def race(self, columns: Sequence[Columns]) -> DataRace:
-        arena, data, marks = self.arena, self.arena.shared.data, np.array(self.schedule.marks)
-        errors, bought, unfitted, seconds, stops = (
-            np.array([each[name] for each in columns]) for name in ("errors", "bought", "unfitted", CLOCKED, "stops")
-        )
-        top = ceiling(arena.protocol.metric, len(data.classes))
-        levels = np.array(arena.levels or arena.protocol.task.levels(errors[0, :, -1].mean(), top))
-        worst_to_come = np.maximum.accumulate(errors[..., ::-1], axis=2)[..., ::-1]
-        under = (worst_to_come if arena.held else errors)[..., None] <= levels * (1 + 1e-10)
-        return DataRace(
-            name=data.name,
-            learners=tuple(self.entrants),
-            levels=levels,
-            labels=np.where(under.any(axis=2), marks[under.argmax(axis=2)], float(marks[-1])),
-            reached=np.asarray(under.any(axis=2)),
-            marks=self.schedule.marks,
-            errors=errors,
-            is_file=bool(arena.flags and arena.flags[0] == data.name),
-            line_up=self.line_up,
-            protocol=arena.protocol,
-            initial=self.schedule.initial,
-            held=arena.held,
-            data_notes=data.notes,
-            leaks=data.left_out,
-            class_sizes={name: int(np.count_nonzero(data.labels == at)) for at, name in enumerate(data.classes)},
-            pool_rows=self.pool_rows,
-            test_rows=self.test_rows,
-            repeats=self.repeats,
-            with_constant=tuple(name for name, each in self.entrants.items() if each.needs_constant),
-            left_out=self.left_out,
-            bought=bought,
-            unfitted=unfitted,
-            seconds=seconds,
-            error_all=np.where(columns[0]["error_all"] < 0, np.nan, columns[0]["error_all"]),
-            rules=tuple(each.name for each in arena.rules),
-            stops=stops[..., :-1].astype(np.int64),
-        )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from altheory.adapters.sklearn import library_copy
-from altheory.benchmark.line_up import Titled, choices_of, parts, title
+from altheory.benchmark.line_up import Entry, entries_of
 from altheory.core.arrays import Integers
 from altheory.core.errors import AltheoryError, InputError, LearnerError, describe_in_class, unknown
 from altheory.core.learning_tasks import REGRESSION
@@ -36,15 +36,14 @@ class Rule:
 
 
 def rules_of(stop: Any, task: str) -> tuple[Rule, ...]:
-    rules = tuple(_rule(each, task) for each in choices_of(stop))
+    rules = tuple(_rule(each, task) for each in entries_of(stop))
     if len({each.name for each in rules}) < len(rules):
         raise InputError("two stopping rules have the same name; remove one, or name it as in Strict=small-gain")
     return rules
 
 
-def _rule(entry: Any, task: str) -> Rule:
-    given, params = parts(entry)
-    name = entry.name if isinstance(entry, Titled) else title(given, params)
+def _rule(entry: Entry, task: str) -> Rule:
+    given, params, name = entry.given, entry.params, entry.title
     if isinstance(given, str) and given not in RULES and ".py" not in given:
         raise unknown("stopping rule", given, RULES)
     rule = Rule(name, RULES.get(given) or look_up("stopping rule", given) if isinstance(given, str) else given, params)

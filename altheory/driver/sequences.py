@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from altheory.bounds.selective import mistake_bound
+from altheory.bounds.selective import hinge_factor, length_factor, mistake_bound
 from altheory.core.arrays import Columns, Floats
 from altheory.core.findings import Finding
 from altheory.driver.checks import mean
@@ -40,3 +40,20 @@ def within(name: str, mistakes: Floats, bounds: Floats, family: int = SUITE_FAMI
     """A paired test, since the bound is estimated from the same runs. It is shifted so that it reads in mistakes."""
     bound = float(bounds.mean())
     return mean(name, mistakes - bounds + bound, at_most=bound, family=family)
+
+
+def best_rival(examples: Floats, b: float) -> Floats:
+    """For rows no longer than 1. The bound is a support vector machine's objective, so this solves its dual.
+
+    The bound holds for every u, so an inexact answer only loosens it.
+    """
+    from scipy.optimize import Bounds, minimize
+
+    most, stiffness = hinge_factor(b, 1), 2 * length_factor(b, 1)
+
+    def dual(shares: Floats) -> tuple[float, Floats]:
+        u = shares @ examples / stiffness
+        return float(stiffness * (u @ u) / 2 - shares.sum()), examples @ u - 1
+
+    solved = minimize(dual, np.zeros(len(examples)), jac=True, method="L-BFGS-B", bounds=Bounds(0, most))
+    return np.asarray(solved.x @ examples / stiffness)

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from altheory.bounds.rate import SCALES, Order, Rate
+from altheory.bounds.rate import SCALES
 from altheory.core.errors import InputError, listed
-from altheory.core.findings import Finding, Verdict, combine
+from altheory.core.findings import combine
 from altheory.core.looks import planned_looks
 from altheory.core.results import Brief
 from altheory.core.validation import between, is_held, several, whole_number
@@ -18,29 +18,20 @@ from altheory.curves.reading import Sources, paths_in, read, title_of
 from altheory.curves.reading.columns import ANY, ROLES
 from altheory.curves.reading.options import Options
 from altheory.curves.reading.records import OWN_COLUMNS, Records, conditions
-from altheory.report.pages import discovery, recorded
 from altheory.report.pages import fit as page
-from altheory.stats.rates.discovery import MAX_VARIABLES, Discovery
 from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.question import RateQuestion
-from altheory.stats.rates.scaling import Limits, checked_claim, limit_scales
-from altheory.stats.rates.suggestion import allows, suggested, telling_setting
+from altheory.stats.rates.scaling import Limits, checked_claim
 from altheory.stats.recorded.evidence import Counting, Evidence, from_curves, from_trials
+from altheory.stats.recorded.suggesting import discovered
 from altheory.stats.recorded.weighing import weigh
-from altheory.studies.result import Result, run_facts
+from altheory.studies.result import Result
 
 MAX_CURVES = 200
-USUAL_RATES = {
-    "log(1/eps)": Order(0, 1),
-    "log(1/eps)^2": Order(0, 2),
-    "1/eps^0.5": Order(0.5),
-    "1/eps": Order(1),
-    "1/eps^2": Order(2),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fit(page.Fitted, Result):
+class Fit(page.FindingWithRates, Result):
     """A finding, with ``notes`` on what was taken for what, and the trial ``table`` that was judged.
 
     With several ``strategies`` the verdict is their worst, and the other fields are those of the first that has it.
@@ -63,8 +54,7 @@ class Fit(page.Fitted, Result):
         return shown | {"strategies": {name: each._record() for name, each in self.strategies.items()}}
 
     def _report(self) -> Brief:
-        title = f"Your results against {self.rate}" if self.rate else "The rate of your results"
-        return Brief(title, [*page.sections(self, self.strategies)], run_facts(Data=self.source))
+        return page.report(self, self.strategies, self.source)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.table]
@@ -144,7 +134,7 @@ def fit(
     if exact and records.shape != "trials" and not levels:
         raise InputError("an exact formula is tested at each level of the curves; choose them with --levels")
     if absent := sorted(variables & SCALES.keys() - {"eps", *records.rows.columns}):
-        notes.append(f"The data has no {', '.join(absent)}, so the constant includes that factor of the rate.")
+        notes.append(page.absent(absent))
     counted = count if isinstance(count := reading.get("count"), str) and not count.isdigit() else "labels"
     question = RateQuestion(rate or "", bound, margin, limit, counted, statistic, exact)
     fits = {name: _fit_one(evidence, question, name or counted) for name, evidence in _by_strategy(records, counting)}
@@ -179,49 +169,9 @@ def _by_strategy(records: Records, counting: Counting) -> Iterator[tuple[str, Ev
 
 
 def _fit_one(evidence: Evidence, question: RateQuestion, name: str) -> Fit:
-    finding = (
-        recorded.explained(weigh(evidence, question, Risk(planned_looks())), evidence, name) if question.rate else None
-    )
-    found = _discovered(evidence, question)
-    if finding is None:
-        reason, *remarks = [*([] if evidence.is_short else [discovery.reason(found)]), *recorded.cautions(evidence)]
-        remarks += discovery.cautions(found, evidence.table)
-        drawn = tuple(discovery.charts(found, question.count)) if found else ()
-        finding = Finding(
-            name=name, verdict=Verdict.NOT_APPLICABLE, reason=reason, remarks=tuple(remarks), charts=drawn
-        )
-    finding = replace(finding, charts=(*recorded.charts(evidence), *(each for each in finding.charts if each.series)))
-    fit = Fit(**vars(finding), trials=evidence.runs, notes=(*recorded.notes(evidence),), table=evidence.table)
-    fit = replace(fit, rates=tuple(_usual_rates(found)) if "eps" in evidence.table else ())
-    if found is None or found.best is None:
-        return fit
-    rates = [each.rate for each in found.kept]
-    return replace(fit, best=rates[0], candidates=rates, formula=found.formula, next_setting=telling_setting(found))
-
-
-def _discovered(evidence: Evidence, question: RateQuestion) -> Discovery | None:
-    table = evidence.table
-    variables = [name for name in ("eps", *evidence.settings) if name in table]
-    variables.sort(key=lambda name: name in ("eps", "delta"))  # as rates are written
-    if not variables:
-        raise InputError(
-            "no column of the table seems to be a setting with several trials at each value; "
-            "if one is, name it in --rate"
-        )
-    if question.rate and (table[variables].nunique() >= 3).sum() > MAX_VARIABLES:
-        return None
-    if evidence.means and "se" not in table:
-        table = table.assign(se=0.0)
-    scales = limit_scales(Rate(question.rate or "*".join(variables)), table[variables], question.limit)
-    return suggested(table, scales, variables, evidence.test_size)
-
-
-def _usual_rates(found: Discovery | None) -> Iterator[page.UsualRate]:
-    for rate, order in USUAL_RATES.items():
-        if found is None or "eps" not in found.counts.levels:
-            yield page.UsualRate(rate, "untested")
-        else:
-            yield page.UsualRate(rate, "consistent" if allows(found, "eps", order) else "excluded")
+    weighed = weigh(evidence, question, Risk(planned_looks())) if question.rate else None
+    found = discovered(evidence, question, weighed.found.grid.surface if weighed else None)
+    return Fit(**vars(page.finding_on(evidence, weighed, found, name, question.count)), table=evidence.table)
 
 
 def _together(fits: dict[str, Fit], notes: list[str]) -> Fit:

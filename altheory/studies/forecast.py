@@ -21,13 +21,11 @@ from altheory.curves.reading.options import Options
 from altheory.curves.reading.scores import ScoreUnit
 from altheory.report.pages import forecast as page
 from altheory.stats.forecasting.means import MeanCurve, ScoreScale, mean_curves
-from altheory.stats.forecasting.model import ACTIVE_REACH, MIN_POINTS, REACH
-from altheory.stats.forecasting.outlook import Outlook, look_ahead
-from altheory.studies.result import Result, run_facts
+from altheory.stats.forecasting.model import MIN_POINTS, REACH
+from altheory.stats.forecasting.outlook import Outlook, answers, look_ahead
+from altheory.studies.result import Result
 
 MAX_CURVES = 100_000
-# Times the recorded labels, where nothing else is asked.
-USUAL_REACH = 4
 # The least ratio of last to first labels that was fitted on.
 MIN_SPAN = 1.25
 
@@ -55,17 +53,12 @@ class Forecast(Result):
 
     def _record(self) -> Mapping[str, object]:
         """JSON has no infinity, so that is null, and ``perhaps_never`` tells it from no answer."""
-        rows = (
-            self.summary.assign(perhaps_never=np.isinf(self.summary["high"]))
-            if "score" in self.summary
-            else self.summary
-        )
+        rows = self.summary
+        rows = rows.assign(perhaps_never=np.isinf(rows["high"])) if "score" in rows else rows
         return {"summary": rows, "refusals": self.refusals, "warnings": self.warnings, "notes": self.notes}
 
     def _report(self) -> Brief:
-        said = [*islice(page.sentences(self.summary, self.outlooks, self.refusals), page.MAX_CHARTS), *self.warnings]
-        sections = page.sections(self.summary, self.outlooks, said, self.notes)
-        return Brief("What more labels would buy", [*sections], run_facts(Data=self.source))
+        return page.report(self.summary, self.outlooks, self.refusals, self.warnings, self.notes, self.source)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary]
@@ -131,18 +124,7 @@ def forecast(
         name, why = next(iter(refusals.items()))
         raise InputError(f"{listed([name])}: {why}" if name else why)
     outlooks = {each.curve.name: each for each in look_ahead([each for each in curves if each.name not in refusals])}
-    rows, far = [], []
-    for curve in curves:
-        asked = target if target is not None else at or min(USUAL_REACH * curve.labels[-1:].sum(), curve.pool)
-        answer = (math.nan,) * 3
-        if outlook := outlooks.get(curve.name):
-            answer = outlook.score_at(asked) if target is None else outlook.labels_for(asked)
-            if ACTIVE_REACH < (asked if target is None else answer[0]) / curve.labels[-1] <= REACH:
-                far.append(curve.name)
-        rows.append((curve.name, asked, *answer))
-    summary = pd.DataFrame(
-        rows, columns=["strategy", "labels" if target is None else "score", "estimate", "low", "high"]
-    )
+    summary, far = answers(curves, outlooks, at, target)
     cautions = tuple(page.cautions(curves[0].scale, far, [name for name, each in outlooks.items() if each.strange]))
     for caution in cautions:
         warnings.warn(caution, stacklevel=2)
@@ -159,8 +141,7 @@ def _read(table: Sources, options: Options) -> tuple[list[MeanCurve], list[str]]
         raise InputError(f"there are over {MAX_CURVES:,} curves, the limit; split the file, or check --strategy")
     if len({curve.name for curve in curves}) < len(curves):
         raise InputError("two pairs of strategy and data set join to the same name; take the commas out of the names")
-    left_out = f"Left out {sum(curve.short for curve in curves):,} runs that stop well before the others"
-    return curves, [*records.notes, *page.about([curve.name for curve in curves if curve.short], left_out)]
+    return curves, [*records.notes, *page.short_runs(curves)]
 
 
 def _scale(curves: Curves, read_as: ScoreUnit, unit: str | None) -> ScoreScale:

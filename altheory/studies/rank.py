@@ -16,7 +16,7 @@ from altheory.report.pages import ranking, ranking_tables
 from altheory.report.pages.ranking_words import answer, guide
 from altheory.stats.paired.analysis import Analysis, RankQuestion, analyse
 from altheory.studies.rank_input import baseline_first, check_target, comparable
-from altheory.studies.result import Result, run_facts
+from altheory.studies.result import Result
 
 
 class Ranking(Result):
@@ -53,9 +53,7 @@ class Ranking(Result):
         }
 
     def _report(self) -> Brief:
-        return Brief(
-            "Which strategy wins", [*ranking.sections(self.analysis, self.notes)], run_facts(Data=self._source)
-        )
+        return ranking.report(self.analysis, self.notes, self._source)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary, self.leads, self.by_data]

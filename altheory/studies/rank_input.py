@@ -1,7 +1,6 @@
 """Which baseline, runs and data sets are compared. Whatever is chosen or left out gets a note."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -11,12 +10,12 @@ from altheory.core.arrays import Floats
 from altheory.core.errors import InputError, listed, unknown
 from altheory.curves import Curves
 from altheory.io.tables import plain_name
+from altheory.report.pages.ranking_notes import FIRST_IS_BASELINE, cautions, lack, left_out, range_ends
 from altheory.stats.paired.data_sets import DataSet, data_sets
 
 MAX_STRATEGIES = 200
 MAX_DATA_SETS = 10_000
 MAX_SCORE = 1e100
-FEW_POINTS = 4
 # The first pattern that matches any plain name decides.
 _BASELINES = (
     r"(?:uniform )?random(?: ?(?:sampl(?:ing|er|e)|selection|query|baseline))?",
@@ -38,7 +37,7 @@ def baseline_first(curves: Curves, baseline: object, notes: list[str]) -> list[s
         tiers = ([name for name in names if re.fullmatch(pattern, plain_name(name))] for pattern in _BASELINES)
         found = next(filter(None, tiers), [])
         if not found and len(names) > 1:
-            notes.append("No strategy is named like 'random', so the first is the baseline; --baseline names another.")
+            notes.append(FIRST_IS_BASELINE)
     else:
         wanted = str(baseline)
         found = [wanted] if wanted in names else [name for name in names if name.casefold() == wanted.casefold()]
@@ -58,30 +57,16 @@ def comparable(curves: Curves, names: list[str], notes: list[str]) -> list[DataS
     if len(found) > MAX_DATA_SETS:
         raise InputError(f"there are over {MAX_DATA_SETS:,} data sets, which is the limit; check --data")
     whole = [each for each in found if np.count_nonzero(each.runs) == len(names)]
-    if partial := [each for each in found if np.count_nonzero(each.runs) < len(names)]:
-        lacking = next(name for at, name in enumerate(names) if at not in partial[0].strategy)
-        example = f"{listed([partial[0].name])} lacks {listed([lacking])}"
-        if not whole:
-            raise InputError(f"no data set has every strategy: {example}; remove strategies, or check --data")
-        left_out = listed([each.name for each in partial])
-        notes.append(f"Left out {left_out}, as ranks need every strategy on every data set: {example}.")
+    partial = [each for each in found if np.count_nonzero(each.runs) < len(names)]
+    if not whole:
+        raise InputError(f"no data set has every strategy: {lack(found[0], names)}; remove strategies, or check --data")
     trimmed = [each.without_short_runs() for each in whole]
-    notes.extend(_short_runs(whole, trimmed, names))
-    sets = [each for each in trimmed if each.has_range]
-    if not sets:
+    if not (sets := [each for each in trimmed if each.has_range]):
         raise InputError(
-            f"the curves have no range of labels in common: {_range_ends(trimmed[0], names)}; "
+            f"the curves have no range of labels in common: {range_ends(trimmed[0], names)}; "
             "remove one, or check --labels"
         )
-    if apart := [each.name for each in trimmed if not each.has_range]:
-        notes.append(f"Left out {listed(apart)}, where the curves have no range of labels in common.")
-    if len(sets) == 1 and (np.ptp(sets[0].curves.starts) or np.ptp(sets[0].curves.stops)):
-        notes.append(f"Only the labels that all runs cover are compared: {_range_ends(sets[0], names)}.")
-    if any(each.start < each.stop and np.bincount(each.curves.run).min() < FEW_POINTS for each in sets):
-        notes.append(
-            f"Some curves have fewer than {FEW_POINTS} points. Areas and label ratios take straight lines between "
-            "them, and the intervals do not allow for that."
-        )
+    notes += [*left_out(partial, whole, trimmed, names), *cautions(sets, names)]
     return sets
 
 
@@ -91,19 +76,4 @@ def check_target(target: float, scores: Floats, higher_is_better: bool) -> None:
     if most <= 1 < target or (higher_is_better and 0 < target <= 1 < np.quantile(scores, 0.1) and 10 < most <= 100):
         raise InputError(
             f"the scores run from {least:.3g} to {most:.3g}, and the target is {target:g}; give it in their units"
-        )
-
-
-def _range_ends(data: DataSet, names: list[str]) -> str:
-    ends = data.curves.starts.argmax(), data.curves.stops.argmin()
-    late, early = (listed([names[data.strategy[run]]]) for run in ends)
-    return f"a run of {late} starts at {data.start:,.10g} labels, and one of {early} ends at {data.stop:,.10g}"
-
-
-def _short_runs(whole: list[DataSet], trimmed: list[DataSet], names: list[str]) -> Iterator[str]:
-    lost = np.sum([before.runs - after.runs for before, after in zip(whole, trimmed, strict=True)], axis=0)
-    if lost.any():
-        yield (
-            f"Left out {lost.sum():,} of the runs of {listed([names[at] for at in np.flatnonzero(lost)])}, which "
-            "would cut the others short. If runs stop for their score, this is a bias."
         )

@@ -88,7 +88,11 @@ class Result(Reported, ABC):
 
     def _subject(self) -> Results | Brief:
         content = self._report()
-        return replace(content, prefix=self._prefix()) if isinstance(content, Brief) else content
+        if isinstance(content, Results):
+            return content
+        facts = {name: one_line(each) for name, each in content.facts.items()}
+        facts |= {"Hardware": hardware(), "Versions": ", ".join(map(" ".join, versions().items()))}
+        return replace(content, facts=facts, prefix=self._prefix())
 
     @abstractmethod
     def _record(self) -> Mapping[str, object]: ...
@@ -98,10 +102,3 @@ class Result(Reported, ABC):
 
     @abstractmethod
     def _other_files(self) -> list[pd.DataFrame | bytes]: ...
-
-
-def run_facts(**first: str) -> dict[str, str]:
-    return {name: one_line(each) for name, each in first.items()} | {
-        "Hardware": hardware(),
-        "Versions": ", ".join(map(" ".join, versions().items())),
-    }

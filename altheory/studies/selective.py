@@ -1,16 +1,15 @@
 """``altheory.check_selective``: the selective-sampling Perceptron's bound, on a user's own sequence."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from altheory.bounds.selective import hinge_factor, length_factor, mistake_bound
+from altheory.bounds.selective import mistake_bound
 from altheory.core.arrays import Floats, stack
 from altheory.core.errors import InputError
 from altheory.core.findings import Finding
 from altheory.core.validation import between, whole_number
-from altheory.driver.sequences import bounds_of, longest, one_pass, within
+from altheory.driver.sequences import best_rival, bounds_of, longest, one_pass, within
+from altheory.report.pages.selective import with_context
 
 MAX_STEPS = 100_000_000
 # Orthogonal rows attain the bound in every run, and its last digit must not decide.
@@ -56,7 +55,7 @@ def check_selective(
     b = X**2 / 2 if b is None else between("b", b, X**2 * 1e-12, X**2 * 1e12)
     runs = whole_number(f"on {n:,} rows, runs", runs, least=2, most=max(MAX_STEPS // n, 2))
     rng = np.random.default_rng(whole_number("seed", seed, least=0))
-    rival = _best_rival(examples / X, b / X**2) / X if u is None else _numbers("u", u)
+    rival = best_rival(examples / X, b / X**2) / X if u is None else _numbers("u", u)
     if rival.shape != (d,):
         raise InputError(f"u has the shape {rival.shape}; give one number for each of the {d} columns")
     if np.abs(rival).max() > 1e100:
@@ -65,15 +64,8 @@ def check_selective(
     found = stack([one_pass(each, examples, rival, b) for each in rng.spawn(runs)])
     bounds = bounds_of(found, examples, rival, b)
     finding = within(f"Mistakes at b={b:.4g}", found["mistakes"], bounds * (1 + ROUNDING), family=1)
-    idle = (
-        " The claim allows a mistake on every row, so it says nothing of this data." if bounds.mean() > n + 0.5 else ""
-    )
     whole = mistake_bound(b, X, np.maximum(1 - examples @ rival, 0).sum(), float(np.linalg.norm(rival)), gamma=1)
-    return replace(
-        finding,
-        reason=f"{finding.reason} It bought {found['labels'].mean():.4g} of {n:,} labels on average. With the hinge "
-        f"loss of every row, the bound is {whole:.4g}.{idle}",
-    )
+    return with_context(finding, n, found["labels"].mean(), bounds.mean(), whole)
 
 
 def _examples(points: ArrayLike, labels: ArrayLike) -> Floats:
@@ -114,20 +106,3 @@ def _numbers(name: str, given: ArrayLike) -> Floats:
         place = np.argwhere(~finite)[0].tolist() if array.ndim else ""
         raise InputError(f"{rule}, but {name}{place} is {array[~finite][0]}; fill or drop its gaps")
     return array
-
-
-def _best_rival(examples: Floats, b: float) -> Floats:
-    """For rows no longer than 1. The bound is a support vector machine's objective, so this solves its dual.
-
-    The bound holds for every u, so an inexact answer only loosens it.
-    """
-    from scipy.optimize import Bounds, minimize
-
-    most, stiffness = hinge_factor(b, 1), 2 * length_factor(b, 1)
-
-    def dual(shares: Floats) -> tuple[float, Floats]:
-        u = shares @ examples / stiffness
-        return float(stiffness * (u @ u) / 2 - shares.sum()), examples @ u - 1
-
-    solved = minimize(dual, np.zeros(len(examples)), jac=True, method="L-BFGS-B", bounds=Bounds(0, most))
-    return np.asarray(solved.x @ examples / stiffness)

@@ -53,14 +53,9 @@ def test_a_users_learner_gets_a_map_and_a_report(cli, tmp_path, small_map):
 
 def test_a_learner_that_takes_eta_is_told_it():
     def told(**params):
-        test = stress.prepare(
-            Runner(1), "active-perceptron", "1/eps", 4, 8, margin=0.1, eps=[0.1, 0.01, 1e-3], params=params
-        )
-        return [
-            each.tasks[0].job.learner.params["eta"]
-            for at, each in test.sweeps.items()
-            if test.map.conditions[at].row == "noise"
-        ]
+        test = stress.StressTest(Runner(1), "active-perceptron", 4, params, 0, [0.1, 0.01, 1e-3], None)
+        sweeps = (test.sweep("noisy-sphere", {"eta": eta}, 8) for eta in stress.ROWS["noise"][2])
+        return [each.tasks[0].job.learner.params["eta"] for each in sweeps]
 
     assert told() == list(stress.ROWS["noise"][2])
     assert set(told(eta=0.2)) == {0.2}

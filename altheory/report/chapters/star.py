@@ -1,17 +1,5 @@
 from altheory.bounds import sources
-from altheory.bounds.sources import Source
 from altheory.report.chapter import Chapter, stored
-
-REFINED = Source("Hanneke", 2016, "Refined error bounds for several learning algorithms", "JMLR 17")
-ELUDER = Source(
-    "Hanneke",
-    2024,
-    "The star number and eluder dimension: elementary observations about the dimensions of disagreement",
-    "COLT, PMLR 247",
-)
-HEGEDUS = Source(
-    "Hegedüs", 1995, "Generalized teaching dimensions and the query complexity of learning", "COLT", through=ELUDER
-)
 
 CHAPTER = Chapter(
     position=200,
@@ -55,5 +43,5 @@ CHAPTER = Chapter(
             "teaching dimension will not do: one point teaches a singleton, and finding it takes all but one."
         ),
     },
-    sources=(sources.HANNEKE_YANG, REFINED, HEGEDUS, ELUDER),
+    sources=(sources.HANNEKE_YANG, sources.REFINED, sources.HEGEDUS, sources.ELUDER),
 )

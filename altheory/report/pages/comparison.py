@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from altheory.benchmark.metrics import METRICS
 from altheory.benchmark.on_data import STOP_COLUMNS, DataRace
 from altheory.benchmark.on_problem import FLOOR_DELTA, ProblemRace
 from altheory.core.charts import Chart, Series, Table, keyed, series
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
+from altheory.report.pages import ranking
 from altheory.report.pages.discovery import some
 from altheory.report.pages.method import method, warnings
 from altheory.report.pages.spelling import CONFIDENCE, number, paragraphs, rounded, table, with_interval
 from altheory.report.verdicts.growth import seems
+from altheory.stats.paired.analysis import Analysis
 from altheory.stats.paired.inference import mean_interval
 from altheory.stats.paired.races import Race
 from altheory.stats.rates.discovery import Discovery
@@ -26,7 +29,38 @@ CURVES_A_CHART = 5
 ALL_LABELS = "all labels"
 
 
-def reading_guide(summary: pd.DataFrame) -> Exhibit:
+def report(
+    races: Sequence[DataRace | ProblemRace],
+    summary: pd.DataFrame,
+    areas: pd.DataFrame,
+    over_sets: Analysis | None,
+    notes: Sequence[str],
+    seed: int,
+) -> Brief:
+    sections = [_section(each, summary, areas, notes) for each in races]
+    if len(sections) > 1:  # a figure's file is named by the start of its section's title
+        sections = [replace(each, title=_titles(races)[each.title]) for each in sections]
+    if over_sets:
+        over = next(ranking.sections(titled(over_sets, races), ()))
+        figures = tuple(keyed(each, summary["learner"].unique()) for each in over.charts)
+        sections.append(replace(over, title="Over the data sets", charts=figures))
+    return Brief("Learners beside random sampling", [*sections, _reading_guide(summary)], {"Seed": str(seed)})
+
+
+def titled(found: Analysis, races: Sequence[Race]) -> Analysis:
+    titles = _titles(races)
+    return replace(found, sets=[replace(each, name=titles[each.name]) for each in found.sets])
+
+
+def _titles(races: Sequence[Race]) -> dict[str, str]:
+    """A file goes by its bare name, where that tells the data sets apart."""
+    short = {
+        each.name: Path(each.name).stem if isinstance(each, DataRace) and each.is_file else each.name for each in races
+    }
+    return short if len(set(short.values())) == len(races) else {name: name for name in short}
+
+
+def _reading_guide(summary: pd.DataFrame) -> Exhibit:
     text = paragraphs(
         f"Figures are means over the trials, with {CONFIDENCE} intervals. Saved is the baseline's figure less the "
         "learner's, trial by trial, so more is better. A trial that does not reach a level counts as the budget, or "
@@ -39,7 +73,7 @@ def reading_guide(summary: pd.DataFrame) -> Exhibit:
     return Exhibit(title="How to read this", text=text)
 
 
-def section(race: DataRace | ProblemRace, summary: pd.DataFrame, areas: pd.DataFrame, notes: Sequence[str]) -> Exhibit:
+def _section(race: DataRace | ProblemRace, summary: pd.DataFrame, areas: pd.DataFrame, notes: Sequence[str]) -> Exhibit:
     names = summary["learner"].unique()
     tables = [*_tables(race, summary[summary["data"] == race.name])]
     if (

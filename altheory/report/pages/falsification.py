@@ -3,34 +3,36 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import Chart, Table, series
 from altheory.core.findings import Finding
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.problems.cases import Case
 from altheory.problems.portraits import in_words, picture
 from altheory.report.terminal import aligned
 
+if TYPE_CHECKING:
+    from altheory.engines.harness.job import Job
+
 
 @dataclass(frozen=True, kw_only=True)
 class Breach:
-    """A problem on which fresh ``trials`` refute the rate, within a ``budget`` and ``steps``, and the command for them.
+    """A problem on which fresh ``trials`` of a ``job`` refute the rate ``along`` a variable.
 
-    If the learner stalls there, it got no further with ``patience`` times those limits.
+    If the learner stalls there, it got no further with ``patience`` times the job's limits.
     """
 
     case: Case
-    shrunk_from: Case | None
     finding: Finding
     trials: pd.DataFrame
-    budget: float
-    steps: int | None
-    patience: int | None
-    replay: str
-    along: str
+    job: "Job"
+    along: str = "eps"
+    patience: int | None = None
+    shrunk_from: Case | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,7 @@ class Searched:
     is_spent: bool
     has_old_files: bool
     breach: Breach | None
+    replay: str
 
     @property
     def tried(self) -> int:
@@ -60,7 +63,11 @@ def text(search: Searched) -> str:
     return "\n\n".join([*_paragraphs(search), "\n".join(aligned(_table(search)))])
 
 
-def sections(search: Searched) -> Iterator[Exhibit]:
+def report(search: Searched) -> Brief:
+    return Brief(f"Does {search.learner} always keep {search.rate}?", [*_sections(search)], {"Seed": str(search.seed)})
+
+
+def _sections(search: Searched) -> Iterator[Exhibit]:
     first, *rest = _paragraphs(search)
     if found := search.breach:
         row = (search.learner, readable_rate(search.rate), str(found.finding.verdict), in_words(found.case))
@@ -89,12 +96,12 @@ def _paragraphs(search: Searched) -> Iterator[str]:
     yield (
         f"{stalls if found.patience else outgrows} Refuted on "
         f"{found.trials['trial'].nunique()} fresh trials, corrected for {search.most_verdicts} verdicts, within "
-        f"{found.budget:,.0f} labels and {found.steps:,} steps a trial: {found.finding.reason}"
+        f"{found.job.budget:,.0f} labels and {found.job.steps:,} steps a trial: {found.finding.reason}"
     )
     if found.shrunk_from:
         yield f"Shrunk from: {in_words(found.shrunk_from)}"
-    if found.replay:
-        yield f"Replay: {found.replay}"
+    if search.replay:
+        yield f"Replay: {search.replay}"
 
 
 def _scope(search: Searched) -> Iterator[str]:

@@ -1,29 +1,32 @@
 """The verdicts of ``fit``, as text and as the sections of a report."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from altheory.core.charts import Table
 from altheory.core.errors import listed
 from altheory.core.findings import Axis, Finding, Verdict
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.numerals import greek
-from altheory.report.pages import discovery
+from altheory.report.pages import discovery, recorded
 from altheory.report.pages.spelling import paragraphs
 from altheory.report.terminal import aligned, one_line
+from altheory.stats.rates.discovery import Discovery
 from altheory.stats.rates.resampling import spelled_setting
+from altheory.stats.rates.suggestion import telling_setting
+from altheory.stats.recorded.evidence import Evidence
+from altheory.stats.recorded.suggesting import usual_rates
+from altheory.stats.recorded.weighing import Weighed
 
 
 @dataclass(frozen=True)
 class UsualRate:
-    """``status`` is "consistent", "excluded" or, if the data can suggest no rate, "untested"."""
-
     rate: str
     status: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fitted(Finding):
+class FindingWithRates(Finding):
     """A finding on so many ``trials``, and what they suggest whatever was claimed.
 
     ``candidates`` are the rates that they do not exclude, simplest first. ``best`` is the first, and ``formula`` has
@@ -39,7 +42,32 @@ class Fitted(Finding):
     rates: tuple[UsualRate, ...] = ()
 
 
-def of_all(strategies: Mapping[str, Fitted]) -> str:
+def finding_on(
+    evidence: Evidence, weighed: Weighed | None, found: Discovery | None, name: str, count: str
+) -> FindingWithRates:
+    """Nothing was ``weighed`` if nothing was claimed."""
+    finding = recorded.explained(weighed, evidence, name) if weighed else _unclaimed(evidence, found, name, count)
+    finding = replace(finding, charts=(*recorded.charts(evidence), *(each for each in finding.charts if each.series)))
+    usual = tuple(UsualRate(*each) for each in usual_rates(found).items()) if "eps" in evidence.table else ()
+    fit = FindingWithRates(**vars(finding), trials=evidence.runs, notes=(*recorded.notes(evidence),), rates=usual)
+    if found is None or found.best is None:
+        return fit
+    rates = [each.rate for each in found.kept]
+    return replace(fit, best=rates[0], candidates=rates, formula=found.formula, next_setting=telling_setting(found))
+
+
+def _unclaimed(evidence: Evidence, found: Discovery | None, name: str, count: str) -> Finding:
+    reason, *remarks = [*([] if evidence.is_short else [discovery.reason(found)]), *recorded.cautions(evidence)]
+    remarks += discovery.cautions(found, evidence.table)
+    drawn = tuple(discovery.charts(found, count)) if found else ()
+    return Finding(name=name, verdict=Verdict.NOT_APPLICABLE, reason=reason, remarks=tuple(remarks), charts=drawn)
+
+
+def absent(variables: Sequence[str]) -> str:
+    return f"The data has no {', '.join(variables)}, so the constant includes that factor of the rate."
+
+
+def of_all(strategies: Mapping[str, FindingWithRates]) -> str:
     """The reason for several strategies."""
     if not any(each.rate for each in strategies.values()):
         rates = (f"{each.best or 'unknown'} for {listed([name])}" for name, each in strategies.items())
@@ -48,14 +76,19 @@ def of_all(strategies: Mapping[str, Fitted]) -> str:
     return " ".join(f"{kind.capitalize()} for {listed(names)}." for kind, names in named.items() if names)
 
 
-def text(fit: Fitted, strategies: Mapping[str, Fitted]) -> str:
+def text(fit: FindingWithRates, strategies: Mapping[str, FindingWithRates]) -> str:
     if not strategies:
         return "\n".join(_lines(fit))
     blocks = ["\n".join([one_line(name), *_lines(each, "  ")]) for name, each in strategies.items()]
     return "\n\n".join([*blocks, *([one_line(str(fit))] if fit.rate else [])])
 
 
-def sections(fit: Fitted, strategies: Mapping[str, Fitted]) -> Iterator[Exhibit]:
+def report(fit: FindingWithRates, strategies: Mapping[str, FindingWithRates], source: str) -> Brief:
+    title = f"Your results against {fit.rate}" if fit.rate else "The rate of your results"
+    return Brief(title, [*_sections(fit, strategies)], {"Data": source})
+
+
+def _sections(fit: FindingWithRates, strategies: Mapping[str, FindingWithRates]) -> Iterator[Exhibit]:
     if strategies:
         rows = tuple(
             (one_line(name), each.verdict, f"{each.trials:,}", greek("; ".join(map(_exponent, each.axes.values()))))
@@ -71,7 +104,7 @@ def sections(fit: Fitted, strategies: Mapping[str, Fitted]) -> Iterator[Exhibit]
     yield Exhibit(title="How the data was read", text=paragraphs(*fit.notes))
 
 
-def _lines(fit: Fitted, indent: str = "") -> Sequence[str]:
+def _lines(fit: FindingWithRates, indent: str = "") -> Sequence[str]:
     rows = [("trials", f"{fit.trials:,}")]
     for variable, axis in fit.axes.items():
         rows.append(("range", f"{variable} from {axis.start:.3g} to {axis.stop:.3g}"))
@@ -88,7 +121,7 @@ def _lines(fit: Fitted, indent: str = "") -> Sequence[str]:
     return [indent + one_line(line) for line in lines]
 
 
-def _suggestions(fit: Fitted) -> list[tuple[str, str]]:
+def _suggestions(fit: FindingWithRates) -> list[tuple[str, str]]:
     """A claim that is decided needs no more than the best formula."""
     rows = [("best fit", fit.formula or "")]
     if fit.verdict not in (Verdict.SUPPORTED, Verdict.REFUTED):
@@ -107,7 +140,7 @@ def _exponent(axis: Axis) -> str:
     return f"{axis.estimate:z.2f}{interval} on {axis.scale}"
 
 
-def _section(title: str, fit: Fitted) -> Exhibit:
+def _section(title: str, fit: FindingWithRates) -> Exhibit:
     tables = (Table("What the data suggests", ("", "rate"), rows),) if (rows := tuple(_suggestions(fit))) else ()
     if not fit.rate:
         return Exhibit(title=title, text=paragraphs(*fit.sentences), charts=fit.charts, tables=tables)

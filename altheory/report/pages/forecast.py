@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from altheory.core.charts import Chart, Table, series
 from altheory.core.errors import listed
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.pages.spelling import paragraphs
 from altheory.report.terminal import one_line
-from altheory.stats.forecasting.means import ScoreScale
+from altheory.stats.forecasting.means import MeanCurve, ScoreScale
 from altheory.stats.forecasting.model import ACTIVE_REACH, REACH
 from altheory.stats.forecasting.outlook import Outlook
 
@@ -47,14 +48,25 @@ def cautions(scale: ScoreScale, far: list[str], strange: list[str]) -> Iterator[
     yield from about(strange, "The curve is unlike those that the intervals were measured on; take it as a rough guide")
 
 
+def short_runs(curves: Sequence[MeanCurve]) -> Iterator[str]:
+    left_out = f"Left out {sum(curve.short for curve in curves):,} runs that stop well before the others"
+    return about([curve.name for curve in curves if curve.short], left_out)
+
+
 def about(names: list[str], sentence: str) -> Iterator[str]:
     if names:
         yield f"{sentence} ({listed(names)})." if any(names) else f"{sentence}."
 
 
-def sections(
-    summary: pd.DataFrame, outlooks: Mapping[str, Outlook], said: Sequence[str], notes: Sequence[str]
-) -> Iterator[Exhibit]:
+def report(
+    summary: pd.DataFrame,
+    outlooks: Mapping[str, Outlook],
+    refusals: Mapping[str, str],
+    warnings: Sequence[str],
+    notes: Sequence[str],
+    source: str,
+) -> Brief:
+    said = [*islice(sentences(summary, outlooks, refusals), MAX_CHARTS), *warnings]
     at = "labels" in summary
     rows = tuple(
         (one_line(name), (_count if at else _score)(asked), *map(_score if at else _count, answer))
@@ -64,9 +76,12 @@ def sections(
     answered = summary[summary["strategy"].isin(list(outlooks))].head(MAX_CHARTS)
     charts = tuple(_chart(outlooks[name], at, asked, estimate) for name, asked, estimate, *_ in answered.to_numpy())
     more = f"The first {MAX_CHARTS} are drawn, and forecast.csv has all." if len(summary) > MAX_CHARTS else ""
-    yield Exhibit(title="Forecast", text=paragraphs(*said, more), tables=(table,), charts=charts)
-    yield Exhibit(title="How far to trust it", text=_METHOD)
-    yield Exhibit(title="How the data was read", text=paragraphs(*notes))
+    sections = [
+        Exhibit(title="Forecast", text=paragraphs(*said, more), tables=(table,), charts=charts),
+        Exhibit(title="How far to trust it", text=_METHOD),
+        Exhibit(title="How the data was read", text=paragraphs(*notes)),
+    ]
+    return Brief("What more labels would buy", sections, {"Data": source})
 
 
 def _chart(outlook: Outlook, at_labels: bool, asked: float, estimate: float) -> Chart:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from altheory.bounds.finite_class import Bracket
+from altheory.bounds.sources import ELUDER, REFINED
 from altheory.core.charts import Chart, Table, series
 from altheory.core.errors import plural
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.pages import witnesses
 from altheory.report.terminal import aligned, one_line
 from altheory.stats.finite.implied import APPROACH, IDENTIFY, ClassFacts
@@ -21,17 +22,19 @@ def as_text(found: ClassFacts) -> str:
     return "\n\n".join(["\n".join(map(one_line, _scope(found))), *blocks])
 
 
-def sections(found: ClassFacts) -> list[Exhibit]:
+def report(found: ClassFacts) -> Brief:
+    facts = {"Seed": str(found.seed), "Steps": f"{found.steps:,} for each measure"}
+    return Brief(f"The measures of {found.name}", _sections(found), facts)
+
+
+def _sections(found: ClassFacts) -> list[Exhibit]:
     identify = (
         "A run ends when only the target is left. Halving and the best tree choose any point. QBC, CAL and passive "
         "learning see a stream of points, and their targets are drawn evenly from the class. Halving is run on every "
         "target. The bounds are on the worst target, so a mean may lie below them."
     )
     approach = "A run ends when every hypothesis that is left is within ε of the target. The bounds are on the mean."
-    sources = (
-        "Hanneke (2024) is The star number and eluder dimension, COLT, PMLR 247. Hanneke (2016) is Refined error "
-        "bounds for several learning algorithms, JMLR 17. altheory.bounds.finite_labels has the derivations."
-    )
+    sources = f"The sources are {ELUDER}; and {REFINED}. altheory.bounds.finite_labels has the derivations."
     return [
         Exhibit(title="The measures", text="\n\n".join(_scope(found)), tables=(_measures(found),)),
         Exhibit(title="Identifying any target", text=identify, tables=_labels(found, IDENTIFY), charts=_spread(found)),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from altheory.core.charts import Table, keyed
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.pages import ranking_figures, ranking_tables
 from altheory.report.pages.ranking_words import answer, guide, span
 from altheory.report.pages.spelling import number, paragraphs, table
@@ -25,6 +25,10 @@ def text(analysis: Analysis) -> str:
         title="Strategies, best first", text=paragraphs(*guide(analysis)), tables=tuple(_tables(analysis))
     )
     return f"{answer(analysis)}\n\n{sections_as_text([section])}"
+
+
+def report(analysis: Analysis, notes: Sequence[str], source: str) -> Brief:
+    return Brief("Which strategy wins", [*sections(analysis, notes)], {"Data": source})
 
 
 def sections(analysis: Analysis, notes: Sequence[str]) -> Iterator[Exhibit]:

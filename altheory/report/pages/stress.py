@@ -1,6 +1,7 @@
 """A finished stress test, as a map in words and as the sections of a report."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from altheory.core.charts import Chart, Series, Table, series
 from altheory.core.findings import Finding, Verdict
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.terminal import aligned
 from altheory.stats.rates.intervals import WIDE_MARGIN
 from altheory.stats.rates.surfaces import curve_along_eps
@@ -44,10 +45,22 @@ class StressedCells:
     rate: str
     margin: float | None
     d: int
+    seed: int
+    params: Mapping[str, object]
     levels: list[float]
     budget: float
-    tells_eta: bool
+    told_eta: bool
     conditions: list[Condition]
+
+
+def unrun(row: str, settings: Mapping[str, float]) -> Condition:
+    setting = ", ".join(f"{name}={value:g}" for name, value in settings.items()) or "uniform and noiseless"
+    return Condition(row, setting, Finding(name=f"{row}, {setting}", verdict=Verdict.NOT_APPLICABLE, reason=""))
+
+
+def summary(stress: StressedCells) -> pd.DataFrame:
+    rows = [(cell.row, cell.setting, WORDS[cell.finding.verdict], cell.finding.reason) for cell in stress.conditions]
+    return pd.DataFrame(rows, columns=["stress", "setting", "outcome", "reason"])
 
 
 def details(stress: StressedCells) -> Table:
@@ -64,7 +77,7 @@ def as_text(stress: StressedCells) -> str:
     return "\n".join([_scope(stress), "", *lines, *(f"Not applicable: {reason}" for reason in refusals)])
 
 
-def sections(stress: StressedCells) -> list[Exhibit]:
+def report(stress: StressedCells) -> Brief:
     rows = {
         name: [stress.conditions[0], *(cell for cell in stress.conditions if cell.row == name)] for name in PROBLEMS
     }
@@ -88,11 +101,12 @@ def sections(stress: StressedCells) -> list[Exhibit]:
         found.append(
             Exhibit(title=name.title(), text="\n\n".join([PROBLEMS[name], *reasons]), charts=(chart,) * bool(curves))
         )
-    return found
+    params = ", ".join(f"{name}={value}" for name, value in stress.params.items()) or "defaults"
+    return Brief(f"Where does {stress.learner} break?", found, {"Seed": str(stress.seed), "Parameters": params})
 
 
 def _scope(stress: StressedCells) -> str:
-    told = " It is told the noise rate, and its budget grows by 1/(1-2*eta)^2." if stress.tells_eta else ""
+    told = " It is told the noise rate, and its budget grows by 1/(1-2*eta)^2." if stress.told_eta else ""
     clean = stress.conditions[0].finding
     margin = clean.axes["eps"].margin if clean.axes else stress.margin or WIDE_MARGIN
     told += f" Not varied, and so untested: {', '.join(clean.untested)}." if clean.untested else ""

@@ -12,7 +12,7 @@ from altheory.benchmark.line_up import BASELINE
 from altheory.benchmark.on_data import DataRace
 from altheory.benchmark.on_problem import ProblemRace
 from altheory.core.charts import Chart, Table, keyed, series
-from altheory.core.results import Exhibit
+from altheory.core.results import Brief, Exhibit
 from altheory.report.pages.comparison import charts, error_unit, mean_with_interval
 from altheory.report.pages.method import method, warnings
 from altheory.report.pages.spelling import CONFIDENCE, paragraphs, rounded, table
@@ -31,14 +31,16 @@ _GUIDE = paragraphs(
 )
 
 
-def sections(tuned: Tuned) -> Iterator[Exhibit]:
-    yield from map(_section, tuned.contests, tuned.searches)
-    if tuned.left_out:
-        yield Exhibit(title="Left out", text=paragraphs(*(f"{name}: {why}" for name, why in tuned.left_out.items())))
-    yield Exhibit(title="How to read this", text=_GUIDE)
+def report(tuned: Tuned, seed: int) -> Brief:
+    sections = [*map(_section, tuned.contests)]
+    if faults := [f"{name}: {why}" for name, why in tuned.left_out.items()]:
+        sections.append(Exhibit(title="Left out", text=paragraphs(*faults)))
+    sections.append(Exhibit(title="How to read this", text=_GUIDE))
+    return Brief("Settings head to head", sections, {"Seed": str(seed)})
 
 
-def _section(contest: Contest, search: DataRace | ProblemRace) -> Exhibit:
+def _section(contest: Contest[DataRace | ProblemRace]) -> Exhibit:
+    search = contest.search
     tables = [*_standings(search), _duels("Head to head", contest.head_to_head, search)]
     if contest.fresh and len(contest.confirmation):
         fresh = next(_standings(contest.fresh))
@@ -49,7 +51,7 @@ def _section(contest: Contest, search: DataRace | ProblemRace) -> Exhibit:
     return Exhibit(title=search.name, text=text, charts=figures, tables=tuple(tables))
 
 
-def _conclusion(contest: Contest) -> str:
+def _conclusion(contest: Contest[Race]) -> str:
     if (best := leader(contest.search)) is None:
         return "No winner: no setting arrives at the deepest level. Try other values, a larger eps or a larger budget."
     if len(contest.search.learners) == 2:

@@ -5,17 +5,18 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 
 import pandas as pd
-import scipy
 
 from altheory.bounds import finite_labels
 from altheory.bounds.finite_class import TIE, FiniteClass, Witnessed
+from altheory.bounds.sources import ELUDER, HEGEDUS, REFINED
 from altheory.stats.finite.measures import Measures
+from altheory.stats.paired.inference import mean_of
 
 LEARNERS = ("halving", "QBC", "CAL", "passive")
 IDENTIFY, APPROACH = "identify", "approach"
 COLUMNS = ["goal", "learner", "side", "labels", "formula", "source"]
 _DERIVED = "derived"
-_HEGEDUS = "Hegedüs, in Hanneke (2024)"
+_HEGEDUS = f"{HEGEDUS.authors}, in {ELUDER.brief}"
 
 
 def bounds(found: Measures, hypotheses: FiniteClass, target: int, eps: float) -> pd.DataFrame:
@@ -34,7 +35,7 @@ def bounds(found: Measures, hypotheses: FiniteClass, target: int, eps: float) ->
         ("any", "at least", found.teaching_dimension.low, "TD", _DERIVED),
         ("any", "at least", extended.low, "XTD", _DERIVED),
         ("any", "at least", finite_labels.by_splitting(rho.high), "1/ρ", _DERIVED),
-        ("best", "at most", extended.high * littlestone.high, "XTD·L", "Hanneke (2024), Theorem 7"),
+        ("best", "at most", extended.high * littlestone.high, "XTD·L", f"{ELUDER.brief}, Theorem 7"),
         ("best", "at most", math.floor(extended.high * math.log2(size)), "XTD·log₂|H|", _HEGEDUS),
         ("halving", "at most", finite_labels.halving_ceiling(size, extended.high), "1 + XTD·ln(|H| − 1)", _DERIVED),
     ]
@@ -46,7 +47,7 @@ def bounds(found: Measures, hypotheses: FiniteClass, target: int, eps: float) ->
     approach = [
         ("best", "at most", splitting, "⌈log₂ 1/ε⌉(1 + ln(pairs)/ρ)", _DERIVED),
         ("CAL", "at most", by_theta, "⌈log₂ 1/ε⌉(1 + 2θ(1 + ln|H|))", _DERIVED),
-        ("CAL", "at most", by_star, "1 + s + s·ln⁺(⌈2 ln|H|/ε⌉/s)", "derived from Hanneke (2016)"),
+        ("CAL", "at most", by_star, "1 + s + s·ln⁺(⌈2 ln|H|/ε⌉/s)", f"derived from {REFINED.brief}"),
         ("passive", "at least", 1 / nearest, "1/(the least distance above ε)", _DERIVED),
         ("passive", "at most", finite_labels.passive_ceiling(size, eps), "1 + (1 + ln|H|)/ε", _DERIVED),
     ]
@@ -60,9 +61,8 @@ def labels_taken(trials: pd.DataFrame) -> pd.DataFrame:
     for goal in (IDENTIFY, APPROACH):
         for learner in LEARNERS:
             labels = trials["labels"][(trials["goal"] == goal) & (trials["learner"] == learner)].to_numpy()
-            mean, reach = float(labels.mean()), 0.0
-            if learner != "halving":
-                reach = float(scipy.stats.t.ppf(0.95, len(labels) - 1) * labels.std(ddof=1) / math.sqrt(len(labels)))
+            estimate = mean_of(labels)
+            mean, reach = estimate.mean, 0.0 if learner == "halving" else estimate.margin(0.95)
             rows.append((goal, learner, mean, max(mean - reach, 0.0), mean + reach, int(labels.max())))
     return pd.DataFrame(rows, columns=["goal", "learner", "mean", "low", "high", "most"])
 

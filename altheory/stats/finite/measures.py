@@ -6,8 +6,9 @@ from altheory.bounds.dimensions import littlestone_dimension, star_number, vc_di
 from altheory.bounds.disagreement import coefficient, widest_ball
 from altheory.bounds.finite_class import FiniteClass, Witnessed
 from altheory.bounds.query_tree import best_tree
-from altheory.bounds.splitting_index import splitting_index
+from altheory.bounds.splitting_index import SolverError, splitting_index
 from altheory.bounds.teaching import extended_teaching_dimension, teaching_dimension
+from altheory.core.errors import AltheoryError
 
 # What one linear program for ρ is charged, in steps: to start, and for each hypothesis.
 _PROGRAM, _PER_HYPOTHESIS = 5000, 100
@@ -41,7 +42,10 @@ def measure_all(hypotheses: FiniteClass, target: int, eps: float, steps: int) ->
     tree = best_tree(hypotheses, splits=steps, at_least=int(extended.low))
     ball = widest_ball(hypotheses, target, eps)
     programs = steps // (_PROGRAM + _PER_HYPOTHESIS * len(hypotheses.distinct_rows))
-    rho = splitting_index(hypotheses, target, eps, programs=programs)
+    try:
+        rho = splitting_index(hypotheses, target, eps, programs=programs)
+    except SolverError as error:
+        raise AltheoryError(str(error)) from None
     pairs = {"target": target, "scale": rho.scale, "pairs": rho.pairs, "weights": rho.weights}
     return Measures(
         vc_dimension=replace(vc, high=min(vc.high, littlestone.high)),

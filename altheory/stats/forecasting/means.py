@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
 from altheory.core.arrays import Floats
 from altheory.curves import POOL, Curves
 from altheory.stats.forecasting.model import QUANTILES
+from altheory.stats.paired.inference import Estimate, mean_of
 
 # A loss has no natural scale, so it is forecast as if its curve ended at this error.
 LOSS_ENDS_AT = 0.1
@@ -59,16 +59,13 @@ def mean_curves(curves: Curves, scale: ScoreScale) -> Iterator[MeanCurve]:
 
 
 def _mean_curve(name: str, curves: Curves, scale: ScoreScale) -> MeanCurve:
-    labels, values, runs = curves.labels, curves.errors, 1
-    margin = np.full(len(labels), np.nan)
+    labels, runs, mean = curves.labels, 1, Estimate(curves.errors, np.full(len(curves.labels), np.nan), 0)
     if len(curves) > 1:
         labels, matrix = _aligned(curves)
-        runs, values, margin = len(matrix), matrix.mean(axis=0), np.full(len(labels), np.nan)
-        if runs > 1:
-            margin = special.stdtrit(runs - 1, QUANTILES[-1]) * matrix.std(axis=0, ddof=1) / math.sqrt(runs)
+        runs, mean = len(matrix), mean_of(matrix)
     elif curves.se is not None and curves.repeats is not None:
-        margin = special.stdtrit(curves.repeats - 1, QUANTILES[-1]) * curves.se
-    losses = values + scale.perfect
+        mean = Estimate(curves.errors, curves.se, curves.repeats - 1)
+    losses, margin = mean.mean + scale.perfect, mean.margin(QUANTILES[-1])
     if scale.unbounded:
         scale = replace(scale, slope=scale.slope * (losses[-1:].sum() or losses.max(initial=0) or 1) / LOSS_ENDS_AT)
     errors = np.round(losses / abs(scale.slope), 14)

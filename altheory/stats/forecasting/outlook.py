@@ -1,16 +1,19 @@
 """A curve as recorded and as forecast, and the two questions that are asked of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from altheory.core.arrays import Floats
 from altheory.stats.forecasting.means import MeanCurve
-from altheory.stats.forecasting.model import HORIZONS, REACH, describe, first_crossing, fitted
+from altheory.stats.forecasting.model import ACTIVE_REACH, HORIZONS, REACH, describe, first_crossing, fitted
 
 # The published errors have four decimals.
 FINEST = 1e-4
+# Times the recorded labels, where nothing else is asked.
+USUAL_REACH = 4
 
 
 @dataclass(frozen=True)
@@ -70,3 +73,20 @@ def look_ahead(curves: Sequence[MeanCurve]) -> list[Outlook]:
     later = model.errors(features).swapaxes(0, 1)
     too_fine = np.array([0 < curve.errors[-1] < FINEST for curve in curves])
     return list(map(Outlook, curves, later, ((beyond.max(axis=1) > 0.25) | too_fine).tolist()))
+
+
+def answers(
+    curves: Sequence[MeanCurve], outlooks: Mapping[str, Outlook], at: float | None, target: float | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """A row for each curve, NaN if it has no outlook; and those that go further than active curves were measured."""
+    rows, far = [], []
+    for curve in curves:
+        asked = target if target is not None else at or min(USUAL_REACH * curve.labels[-1:].sum(), curve.pool)
+        answer = (np.nan,) * 3
+        if outlook := outlooks.get(curve.name):
+            answer = outlook.score_at(asked) if target is None else outlook.labels_for(asked)
+            if ACTIVE_REACH < (asked if target is None else answer[0]) / curve.labels[-1] <= REACH:
+                far.append(curve.name)
+        rows.append((curve.name, asked, *answer))
+    question = "labels" if target is None else "score"
+    return pd.DataFrame(rows, columns=["strategy", question, "estimate", "low", "high"]), far

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,15 @@ from altheory.stats.paired.inference import ALPHA, BETTER, UNDECIDED, WORSE, cor
 from altheory.stats.paired.races import Race
 
 DUEL_COLUMNS = ["data", "learner", "rival", "arrivals_gained", "saved", "p_adjusted", "outcome"]
+AnyRace = TypeVar("AnyRace", bound=Race, covariant=True)
 
 
 @dataclass(frozen=True)
-class Contest:
+class Contest(Generic[AnyRace]):
     """The race that chose the leader, and the one on fresh seeds."""
 
-    search: Race
-    fresh: Race | None
+    search: AnyRace
+    fresh: AnyRace | None
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:

@@ -27,9 +27,13 @@ class Estimate:
     se: Any
     df: Any
 
+    def margin(self, quantile: float) -> Any:
+        """From the mean to this quantile of its law."""
+        return special.stdtrit(self.df, quantile) * self.se
+
     @property
     def interval(self) -> tuple[Any, Any]:
-        half = special.stdtrit(self.df, 1 - ALPHA / 2) * self.se
+        half = self.margin(1 - ALPHA / 2)
         return self.mean - half, self.mean + half
 
     @property
@@ -69,7 +73,7 @@ def paired_p(differences: Floats) -> float:
 def corrected(p: ArrayLike, gains: ArrayLike) -> tuple[Floats, NDArray[np.str_]]:
     """Holm's correction over the tests that were made, whose p is not NaN, and each one's outcome."""
     adjusted = np.array(p, float)
-    # statsmodels has this too, but collects garbage at each call, which takes as long as several trials.
+    # statsmodels has this too, but collects garbage at each call, and so takes thousands of times as long.
     rising = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
     adjusted[rising] = np.minimum(np.maximum.accumulate(adjusted[rising] * np.arange(len(rising), 0, -1)), 1)
     return adjusted, np.where(adjusted <= ALPHA, np.where(np.asarray(gains) > 0, BETTER, WORSE), UNDECIDED)
@@ -127,7 +131,7 @@ def gain(baseline: Sample, other: Sample, paired: bool = True) -> Estimate:
     runs are paired, and Welch's if none is.
     """
     left, right = pairs(baseline, other)
-    shared = len(left) * paired
+    shared = len(left) if paired else 0
     first, second = baseline.estimate, other.estimate
     parts = [
         (each.se**2 * (1 - shared / sample.repeats), each.df) for each, sample in ((first, baseline), (second, other))

@@ -10,6 +10,8 @@ import pandas as pd
 
 from altheory.core.arrays import Flags, Floats
 from altheory.curves import Curves
+from altheory.stats.paired.analysis import Analysis, RankQuestion, analyse
+from altheory.stats.paired.data_sets import data_sets
 from altheory.stats.paired.inference import corrected, mean_interval, paired_p
 
 COLUMNS = [
@@ -58,9 +60,23 @@ class Race:
         return pd.MultiIndex.from_product(grid, names=["data", "learner", "trial", along]).to_frame(index=False)
 
 
-def curves_of(rows: pd.DataFrame) -> Curves:
-    """From the ``curve_rows`` of races. Runs of one trial share their split, so they are paired."""
-    return Curves.of(rows.rename(columns={"learner": "strategy"}).assign(seed=rows["trial"]))
+def labels_to_levels(errors: Floats, marks: Sequence[int], levels: Floats, held: bool) -> tuple[Floats, Flags]:
+    """A race's ``labels``, capped at the last mark, and its ``reached``."""
+    worst_to_come = np.maximum.accumulate(errors[..., ::-1], axis=2)[..., ::-1]
+    under = (worst_to_come if held else errors)[..., None] <= levels * (1 + 1e-10)
+    reached = np.asarray(under.any(axis=2))
+    return np.where(reached, np.array(marks)[under.argmax(axis=2)], float(marks[-1])), reached
+
+
+def ranked(races: Sequence[Race], score: str) -> Analysis | None:
+    """Of the learners that ran on every data set. A curve of one point has no area to rank."""
+    names = [name for name in races[0].learners if all(name in each.learners for each in races)]
+    if min(len(names), *(len(each.marks) for each in races)) < 2:
+        return None
+    rows = pd.concat([each.curve_rows for each in races], ignore_index=True)
+    rows = rows[rows["learner"].isin(names)].rename(columns={"learner": "strategy"})
+    curves = Curves.of(rows.assign(seed=rows["trial"]))  # Runs of one trial share their split, so they are paired.
+    return analyse(list(data_sets(curves, names)), RankQuestion(names, score=score))
 
 
 def summarise(races: Sequence[Race]) -> pd.DataFrame:
@@ -77,16 +93,15 @@ def summarise(races: Sequence[Race]) -> pd.DataFrame:
     return summary
 
 
-def budget_areas(race: Race, initial: int) -> list[tuple[object, ...]]:
+def budget_areas(race: Race, initial: int, has_score: bool = True) -> list[tuple[object, ...]]:
     """Rows of ``AREA_COLUMNS``: the area under the curve of scores, with its deviation over the trials.
 
     Lu, Li and Lin's variant is the trapezoid after labels 1 to B, over B. It applies where labels are bought one at a
-    time after initial ones, and is NaN elsewhere.
+    time after initial ones, and is NaN elsewhere. An error in the target's units has no score, so its area is under
+    the curve of errors.
     """
-    if race.errors is None:
-        return []
-    areas, bought = 1 - race.areas(), race.marks[-1] - initial
-    applies = initial and bought > 1 and initial + 1 in race.marks
+    areas, bought = 1 - race.areas() if has_score else race.areas(), race.marks[-1] - initial
+    applies = has_score and initial and bought > 1 and initial + 1 in race.marks
     published = (1 - race.areas(initial + 1)) * (bought - 1) / bought if applies else areas * np.nan
     return [
         (race.name, name, own.mean(), own.std(ddof=1), theirs.mean(), theirs.std(ddof=1))

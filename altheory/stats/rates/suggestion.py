@@ -1,17 +1,16 @@
 """What a trial table suggests, with no claim: its rates, and the setting that would tell them apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from altheory.bounds.growth import Order
-from altheory.core.errors import InputError, listed
 from altheory.stats.rates.axis import MIN_TRIALS
-from altheory.stats.rates.discovery import MAX_VARIABLES, Counts, Discovery, discover
+from altheory.stats.rates.discovery import Counts, Discovery, discover
 from altheory.stats.rates.hypothesis import hardness
-from altheory.stats.rates.scaling import surface_of
+from altheory.stats.rates.surfaces import Surface
 
 # A further setting lies beyond a variable's range by one of these shares of that range, on a logarithmic scale.
 REACHES = (0.25, 0.5, 1.0, 2.0)
@@ -19,18 +18,13 @@ REACHES = (0.25, 0.5, 1.0, 2.0)
 APART = 8.0
 
 
-def suggested(
-    table: pd.DataFrame, scales: Mapping[str, str], variables: Sequence[str], test_size: int | None = None
-) -> Discovery | None:
-    """None if no variable has the levels, or the trials, for a rate. A table of means has standard errors in ``se``."""
-    if len(varied := [name for name in variables if table[name].nunique() >= 3]) > MAX_VARIABLES:
-        raise InputError(f"{listed(varied)} all vary, and a rate is sought in {MAX_VARIABLES}; keep one value of some")
-    surface = surface_of(table, variables, test_size=test_size)
+def suggested(surface: Surface, scales: Mapping[str, str], means: pd.DataFrame | None = None) -> Discovery | None:
+    """None if no variable has the levels, or the trials, for a rate. ``means`` has standard errors in ``se``."""
     counts = Counts.of(surface, scales)
     if counts is None:
         return None
-    if "se" in table:
-        errors = surface.cells.merge(table, how="left")["se"].fillna(0).to_numpy()[list(counts.cells)]
+    if means is not None:
+        errors = surface.cells.merge(means, how="left")["se"].fillna(0).to_numpy()[list(counts.cells)]
         return discover(replace(counts, errors=np.hypot(counts.errors, errors)))
     return discover(counts) if min(len(surface.members[each]) for each in counts.cells) >= MIN_TRIALS else None
 

@@ -35,20 +35,15 @@ class Descents:
     @cached_property
     def progress(self) -> Floats:
         """Each point's place in its run, by labels, from 0 to 1."""
-        start, stop = (
-            self.curves.labels[self.curves.first][self.curves.run],
-            self.curves.labels[self.curves.last][self.curves.run],
-        )
+        start, stop = self.curves.starts[self.curves.run], self.curves.stops[self.curves.run]
         return np.asarray((self.curves.labels - start) / np.where(stop > start, stop - start, 1))
 
     @cached_property
     def cutoff(self) -> Indices:
         """Each run's last point at which a level can count as reached."""
-        return (
-            self.curves.first + self.count(self.progress <= (1 - self.confirming) * _SLACK) - 1
-            if self.held
-            else self.curves.last
-        )
+        if not self.held:
+            return self.curves.last
+        return self.curves.first + self.count(self.progress <= (1 - self.confirming) * _SLACK) - 1
 
     @cached_property
     def resolution(self) -> float:

@@ -141,9 +141,7 @@ def _standard_errors(runs: Descents, levels: Floats) -> Floats:
 
 def _stalled(groups: list[Descents]) -> tuple[int, int] | None:
     for stuck in map(stalled, groups):
-        improving = (
-            binomial_test("improving", int((~stuck).sum()), len(stuck), ONE_TEST, 1 - DELTA) if stuck.any() else None
-        )
-        if improving and improving.verdict != Verdict.SUPPORTED:
+        improving = int((~stuck).sum()), len(stuck)
+        if stuck.any() and binomial_test("improving", *improving, ONE_TEST, 1 - DELTA).verdict != Verdict.SUPPORTED:
             return int(stuck.sum()), len(stuck)
     return None

@@ -21,7 +21,7 @@ def choose_levels(groups: Sequence[Descents]) -> Floats:
     depth = min(_safe_depth(top - _ends(runs)) for runs in groups)
     if depth <= 0:
         return np.array([np.exp(top)])
-    return _between(groups, top - depth / 10 * (depth > np.log(WIDE)), top - depth)
+    return _between(groups, top - depth / 10 if depth > np.log(WIDE) else top, top - depth)
 
 
 def furthest_levels(groups: Sequence[Descents], levels: Floats) -> Floats:

@@ -24,7 +24,8 @@ def plateau(runs: Descents, sure: bool) -> float | None:
         if not len(before) or not len(after):
             continue
         # The mean, since a learner that improves in rare jumps is flat in most runs.
-        if after.mean() + 3 * sure * after.std() / np.sqrt(len(after)) < np.clip(before.mean() / 2, STILL, SLOW):
+        doubt = 3 * after.std() / np.sqrt(len(after)) if sure else 0
+        if after.mean() + doubt < np.clip(before.mean() / 2, STILL, SLOW):
             return final
     return None
 

@@ -12,10 +12,12 @@ from altheory.benchmark.bundled import BUNDLED
 from altheory.benchmark.heats import Arena, Heat, tune
 from altheory.benchmark.learning_tasks import TASKS
 from altheory.benchmark.line_up import (
+    BASELINE,
     HALFSPACE_LEARNERS,
     REGRESSION_LEARNERS,
+    Entry,
     LearnerChoice,
-    choices_of,
+    entries_of,
     every_kind_of_learner,
     missing_extras,
 )
@@ -177,11 +179,8 @@ def compare(
         if data is not None or raw:
             raise InputError("give either data or a problem (--problem, --d), not the options of both")
         for_data |= {"model": model, "initial": initial, "batch": batch, "test_share": test_share, "scores": scores}
-        for_data |= {
-            "stop": stop or None,
-            "metric": metric not in (None, "error") or None,
-            "budget all": budget == "all" or None,
-        }
+        for_data |= {"stop": stop or None, "metric": None if metric == "error" else metric}
+        for_data |= {"budget all": budget} if budget == "all" else {}
     if data is None and (given := [name for name, value in for_data.items() if value is not None]):
         raise InputError(f"--{given[0].replace('_', '-')} is for a data set; name a file, or {' or '.join(BUNDLED)}")
     notes: list[str] = []
@@ -219,23 +218,23 @@ def compare(
             for each, (_, source) in zip(sets, named, strict=True)
         ]
         if is_synthetic:
-            problem, own = problem or "sphere", settings("the problem's parameters", problem_params)
-            d = (
-                getattr(look_up("problem", problem) if isinstance(problem, str) else problem, "default_d", 10)
-                if d is None
-                else d
-            )
-            limit = None if budget is None else int(budget)
-            arenas = [OnProblem(problem, own, whole_number("d", d, most=MAX_DIMENSION), limit, levels, held)]
-        is_named = learners is not None or axes.values
-        entries = choices_of(learners) if is_named else _usual_learners(arenas[0], sets, model, notes)
+            own, limit = settings("the problem's parameters", problem_params), None if budget is None else int(budget)
+            arenas = [OnProblem(problem or "sphere", own, _dimension(problem, d), limit, levels, held)]
+        if learners is None and not axes.values:
+            learners = _usual_learners(arenas[0], sets, model, notes)
+        entries = [each for each in entries_of(learners) if each != Entry(BASELINE, {})]
         heat = Heat(runner, arenas, baseline, params, seed, trials)
-        result = (
-            Tuning(tune(heat, entries, axes), seed)
-            if axes.values
-            else Comparison(heat.run(entries), metric, seed, notes)
-        )
+        if axes.values:
+            result: Comparison | Tuning = Tuning(tune(heat, entries, axes), seed)
+        else:
+            result = Comparison(heat.run(entries), metric, seed, notes)
     return result.written(folder)
+
+
+def _dimension(problem: str | Factory | None, d: int | None) -> int:
+    if d is None:
+        d = getattr(look_up("problem", problem) if isinstance(problem, str) else problem, "default_d", 10)
+    return whole_number("d", d, most=MAX_DIMENSION)
 
 
 def _wants_amounts(metric: str | None, model: Any) -> bool | None:

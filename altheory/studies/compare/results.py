@@ -1,27 +1,21 @@
 """What ``compare`` returns, and the files that it writes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from altheory.benchmark.heats import Tuned
 from altheory.benchmark.metrics import METRICS
 from altheory.benchmark.on_data import STOP_COLUMNS, TIME_COLUMNS, DataRace
 from altheory.benchmark.on_problem import ProblemRace
-from altheory.core.charts import keyed
 from altheory.core.errors import InputError
 from altheory.core.results import Brief
-from altheory.report.pages import comparison, ranking, ranking_tables, tuning
+from altheory.report.pages import comparison, ranking_tables, tuning
 from altheory.report.pages.method import method, warnings
-from altheory.stats.paired.analysis import Analysis, RankQuestion, analyse
 from altheory.stats.paired.contests import leader, standings
-from altheory.stats.paired.data_sets import data_sets
-from altheory.stats.paired.races import AREA_COLUMNS, Race, budget_areas, curves_of, summarise
+from altheory.stats.paired.races import AREA_COLUMNS, Race, ranked, summarise
 from altheory.studies.rank import Ranking
-from altheory.studies.result import Result, run_facts
+from altheory.studies.result import Result
 
 _COMMON_FILES = ("comparison.json", "summary.csv", "trials.csv", "curves.csv")
 
@@ -44,12 +38,12 @@ class Comparison(Result):
         self.trials = pd.concat([each.trial_rows for each in races], ignore_index=True)
         self.curves = pd.concat([*map(_curves, races)], ignore_index=True)
         on_data = [each for each in races if isinstance(each, DataRace)]
-        self.areas = pd.DataFrame([row for each in on_data for row in _areas(each)], columns=AREA_COLUMNS)
+        self.areas = pd.DataFrame([row for each in on_data for row in each.area_rows], columns=AREA_COLUMNS)
         self.stops = pd.DataFrame([row for each in on_data for row in each.stop_rows], columns=STOP_COLUMNS)
         self.times = pd.DataFrame([row for each in on_data for row in each.time_rows], columns=TIME_COLUMNS)
         rates = [each for race in races if isinstance(race, ProblemRace) for each in race.rates.items()]
         self.rates = {name: found.best.rate if found and found.best else None for name, found in rates}
-        over_sets = _analysis(races, self.curves, metric) if len(races) > 1 else None
+        over_sets = ranked(races, METRICS[metric].name) if len(races) > 1 else None
         self.ranking = Ranking(over_sets, source="a comparison") if over_sets else None
         self._races, self._metric, self._seed, self._notes = races, metric, seed, notes
 
@@ -66,38 +60,15 @@ class Comparison(Result):
         }
 
     def _report(self) -> Brief:
-        sections = [comparison.section(each, self.summary, self.areas, self._notes) for each in self._races]
-        if len(sections) > 1:  # a figure's file is named by the start of its section's title
-            sections = [
-                replace(each, title=title) for each, title in zip(sections, _titles(self._races).values(), strict=True)
-            ]
-        if self.ranking:
-            over = next(ranking.sections(_titled(self.ranking.analysis, self._races), ()))
-            names = self.summary["learner"].unique()
-            charts = tuple(keyed(each, names) for each in over.charts)
-            sections.append(replace(over, title="Over the data sets", charts=charts))
-        sections.append(comparison.reading_guide(self.summary))
-        return Brief("Learners beside random sampling", sections, run_facts(Seed=str(self._seed)))
+        over_sets = self.ranking.analysis if self.ranking else None
+        return comparison.report(self._races, self.summary, self.areas, over_sets, self._notes, self._seed)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary, self.trials, self.curves, self.stops, self.times]
 
     def _tables_for_a_paper(self) -> dict[str, bytes]:
-        found = self.ranking.analysis if self.ranking else _analysis(self._races, self.curves, self._metric)
-        return ranking_tables.files(_titled(found, self._races)) if found else {}
-
-
-def _titled(found: Analysis, races: Sequence[Race]) -> Analysis:
-    titles = _titles(races)
-    return replace(found, sets=[replace(each, name=titles[each.name]) for each in found.sets])
-
-
-def _titles(races: Sequence[Race]) -> dict[str, str]:
-    """A file goes by its bare name, where that tells the data sets apart."""
-    short = {
-        each.name: Path(each.name).stem if isinstance(each, DataRace) and each.is_file else each.name for each in races
-    }
-    return short if len(set(short.values())) == len(races) else {name: name for name in short}
+        found = self.ranking.analysis if self.ranking else ranked(self._races, METRICS[self._metric].name)
+        return ranking_tables.files(comparison.titled(found, self._races)) if found else {}
 
 
 def _curves(race: DataRace | ProblemRace) -> pd.DataFrame:
@@ -106,23 +77,6 @@ def _curves(race: DataRace | ProblemRace) -> pd.DataFrame:
         return race.curve_rows
     named = {} if race.protocol.task.in_percent else {"metric": race.protocol.metric}
     return race.curve_rows.assign(pool=race.pool_rows, **named)
-
-
-def _areas(race: DataRace) -> Sequence[tuple[object, ...]]:
-    """An error in the target's units has no score, so its area is under the curve of errors."""
-    if METRICS[race.protocol.metric].score:
-        return budget_areas(race, race.initial)
-    areas = zip(race.learners, race.areas(), strict=True)
-    return [(race.name, name, own.mean(), own.std(ddof=1), np.nan, np.nan) for name, own in areas]
-
-
-def _analysis(races: Sequence[Race], rows: pd.DataFrame, metric: str) -> Analysis | None:
-    """Of the learners that ran on every data set. A curve of one point has no area to rank."""
-    names = [name for name in races[0].learners if all(name in each.learners for each in races)]
-    if min(len(names), *(len(each.marks) for each in races)) < 2:
-        return None
-    sets = list(data_sets(curves_of(rows[rows["learner"].isin(names)]), names))
-    return analyse(sets, RankQuestion(names, score=METRICS[metric].name))
 
 
 class Tuning(Result):
@@ -155,20 +109,19 @@ class Tuning(Result):
 
     def _with_settings(self, table_of: Callable[[Race], pd.DataFrame]) -> pd.DataFrame:
         parts = []
-        for race, settings in zip(self._tuned.searches, self._tuned.settings, strict=True):
-            table, varied = table_of(race), pd.DataFrame.from_dict(settings, orient="index")
-            parts.append(
-                table.join(varied.rename(columns={name: f"{name}_varied" for name in table.columns}), "learner")
-            )
+        for contest, settings in zip(self._tuned.contests, self._tuned.settings, strict=True):
+            table, varied = table_of(contest.search), pd.DataFrame.from_dict(settings, orient="index")
+            varied = varied.rename(columns={name: f"{name}_varied" for name in table.columns})
+            parts.append(table.join(varied, "learner"))
         return pd.concat(parts, ignore_index=True)
 
     def _record(self) -> Mapping[str, object]:
-        notes = {each.name: [*warnings(each), *method(each)] for each in self._tuned.searches}
+        notes = {each.search.name: [*warnings(each.search), *method(each.search)] for each in self._tuned.contests}
         tables = {name: getattr(self, name) for name in ("winners", "summary", "head_to_head", "confirmation")}
         return {"seed": self._seed, "notes": notes, "left_out": self.left_out, **tables}
 
     def _report(self) -> Brief:
-        return Brief("Settings head to head", [*tuning.sections(self._tuned)], run_facts(Seed=str(self._seed)))
+        return tuning.report(self._tuned, self._seed)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary, self.trials, self.curves, self.head_to_head, self.confirmation]

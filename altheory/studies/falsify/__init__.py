@@ -167,7 +167,7 @@ def _home(
     names = [name for name, factory in built_in("problem").items() if factory is given.factory]
     if not names and only_chooses_a_target(given, d):
         first = own_target(given, d, np.random.default_rng(0))
-        return first, ProblemFamily(given.name, "targets", lambda draw: own_target(given, d, draw.rng), RANDOM, 300)
+        return first, ProblemFamily("targets", given.name, lambda draw: own_target(given, d, draw.rng), RANDOM, 300)
     if not names or not all(isinstance(each, int | float | str | list | tuple) for each in given.params.values()):
         raise InputError(
             f"a counter-example is saved as data, and {given.name} as given is not; start from a built-in problem "

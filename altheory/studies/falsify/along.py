@@ -11,20 +11,19 @@ import pandas as pd
 
 from altheory.bounds.rate import Rate
 from altheory.core.errors import InputError
-from altheory.core.findings import Finding, Verdict
+from altheory.core.findings import Verdict
 from altheory.problems.cases import Case
-from altheory.report.verdicts import worded
+from altheory.report.pages.falsification import Breach
 from altheory.running.axes import Axes
 from altheory.running.sweeps import Sweep
 from altheory.running.tasks import Simulation
-from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
-from altheory.stats.rates.scaling import assess, limit_scales, moving_variables
-from altheory.stats.rates.stages import until_decided
+from altheory.stats.rates.intervals import Risk
+from altheory.stats.rates.scaling import limit_scales, moving_variables
 from altheory.studies.assertions.parameters import are_sizes, easiest_first
 from altheory.studies.falsify.families import Dial, Draw, ProblemFamily
 from altheory.studies.falsify.probing import LITERAL, Bench
 from altheory.studies.falsify.search import Search, Tally
-from altheory.studies.falsify.symptoms import FRESH_SEEDS, MOST_VERDICTS, TRIALS, Confirmed
+from altheory.studies.falsify.symptoms import FRESH_SEEDS, TRIALS
 
 # Each family has so many tries, of so many runs at each end of the range.
 TRIES, RUNS = 3, 5
@@ -63,17 +62,17 @@ class Along:
     starts: Sequence[Any]
     families: Sequence[Mapping[str, ProblemFamily]]
 
-    def run(self) -> Confirmed | None:
+    def run(self) -> Breach | None:
         search, home = self.search, self.search.bench
         self.benches = [replace(each, constant=home.constant, points=home.points) for each in self.benches]
-        tally = Tally(ProblemFamily(f"along {self.variable}", "parameters", lambda draw: draw.home, 0), 0)
+        tally = Tally(ProblemFamily("parameters", f"along {self.variable}", lambda draw: draw.home, 0), 0)
         search.tallies.insert(0, tally)
         # The learner's own problem is the plainest counter-example, and often the cheapest to run.
         return self._round(tally, [[(bench, bench.home) for bench in self.benches]]) or self._round(
             tally, self._tries()
         )
 
-    def _round(self, tally: Tally, tries: Iterable[Series]) -> Confirmed | None:
+    def _round(self, tally: Tally, tries: Iterable[Series]) -> Breach | None:
         """The worst of the tries gets a verdict, if it is a suspect."""
         search, scored = self.search, []
         for series in tries:
@@ -86,8 +85,7 @@ class Along:
         if score <= SUSPICIOUS or search.is_spent:
             return None
         tally.examined, search.verdicts = tally.examined + 1, search.verdicts + 1
-        if found := self._confirm(worst, search.verdicts):
-            search.original = found.case
+        found = self._confirm(worst, search.verdicts)
         search.unconfirmed += not found
         return found
 
@@ -130,27 +128,18 @@ class Along:
             ends.append(max(labels, 1) / bench.at_rate(case.d, -math.log2(tasks[place].job.levels[0])))
         return ends[1] / ends[0]
 
-    def _confirm(self, series: Series, attempt: int) -> Confirmed | None:
+    def _confirm(self, series: Series, attempt: int) -> Breach | None:
         home = self.search.bench
         tasks = self._tasks(series, home.seed + FRESH_SEEDS * attempt)
-        tables = []
-
-        def look(multiple: float, risk: Risk) -> Finding:
+        for multiple in LOOKS:
             parts = [
-                Sweep((task,), round(multiple * TRIALS)).run(home.runner).assign(**bench.setting)
+                Sweep((task,), multiple * TRIALS).run(home.runner).assign(**bench.setting)
                 for task, (bench, _) in zip(tasks, series, strict=True)
             ]
-            tables.append(pd.concat(parts, ignore_index=True))
-            found = assess(
-                tables[-1],
-                home.rate.text,
-                along=[self.variable],
-                widest_margin=WIDE_MARGIN,
-                risk=risk.shared_by(MOST_VERDICTS),
-            )
-            return worded(found, "On fresh seeds")
-
-        finding = until_decided(look, LOOKS, gated=False)
+            table = pd.concat(parts, ignore_index=True)
+            finding = home.judged(table, self.variable, Risk(looks=len(LOOKS)))
+            if finding.verdict != Verdict.INCONCLUSIVE:
+                break
         if finding.axes[self.variable].verdict != Verdict.REFUTED:
             return None
-        return Confirmed(series[-1][1], False, finding, tables[-1], tasks[-1], self.variable)
+        return Breach(case=series[-1][1], finding=finding, trials=table, job=tasks[-1].job, along=self.variable)

@@ -39,8 +39,8 @@ class Draw:
 class ProblemFamily:
     """It gets ``tries`` in a default search. One try in ``deep_every`` runs to the last level; the rest are short."""
 
-    name: str
     kind: str
+    name: str
     draw: Callable[[Draw], Case]
     tries: int
     deep_every: int = 8
@@ -178,7 +178,7 @@ def _masses(draw: Draw, count: int) -> list[int]:
 def built_in_families(home: Case, start: Floats | None) -> list[ProblemFamily]:
     """Those that keep the home problem's kind of hypothesis, the simplest first."""
     traits = home.checked().traits
-    targets, spread, noise = (partial(_family, kind) for kind in KINDS)
+    targets, spread, noise = (partial(ProblemFamily, kind) for kind in KINDS)
     found = [targets("random targets", any_instance, RANDOM, 300)]
     if home.problem in ("sphere", "chosen-target"):
         found = [
@@ -220,10 +220,6 @@ def built_in_families(home: Case, start: Floats | None) -> list[ProblemFamily]:
     return found
 
 
-def _family(kind: str, name: str, draw: Callable[[Draw], Case], tries: int, deep_every: int = 8) -> ProblemFamily:
-    return ProblemFamily(name, kind, draw, tries, deep_every)
-
-
 def only_chooses_a_target(problem: Recipe, d: int) -> bool:
     """Then each of its instances can be written down as data."""
     if not (isinstance(problem.factory, type) and issubclass(problem.factory, Sphere)):
@@ -257,7 +253,7 @@ def chosen_families(
         elif callable(each) or (isinstance(each, str) and ".py" in each):
             function = look_up("family", each) if isinstance(each, str) else each
             name = each if isinstance(each, str) else getattr(each, "__name__", type(each).__name__)
-            chosen.append(ProblemFamily(name, "your own", partial(_users_case, name, function), 100))
+            chosen.append(ProblemFamily("your own", name, partial(_users_case, name, function), 100))
         else:
             raise unknown("space to search", str(each), [*KINDS, "FILE.py:NAME"])
     if not chosen:

@@ -6,18 +6,22 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from altheory.bounds.rate import SCALES, Rate
 from altheory.core.arrays import Columns, Floats, stack
 from altheory.core.errors import InputError
+from altheory.core.findings import Finding
 from altheory.core.recipes import Recipe
 from altheory.engines import ENGINES, choose
 from altheory.engines.harness.job import Job
 from altheory.engines.harness.ledger import OUTLAST
 from altheory.problems.cases import Case
+from altheory.report.verdicts import worded
 from altheory.running.runner import Runner
 from altheory.running.tasks import Key
-from altheory.stats.rates.scaling import checked_claim, moving_variables
+from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
+from altheory.stats.rates.scaling import assess, checked_claim, moving_variables
 
 FIRST, SHORT = 2, 6
 # The last depth: if every point is drawn, if each level is a run of its own, and if points are skipped.
@@ -27,6 +31,8 @@ LITERAL, FOLLOWING, SKIPPING = 10, 12, 30
 GENEROSITY, MORE_POINTS = 10, 4
 LEAST_BUDGET, LEAST_POINTS, MOST_POINTS = 100, 2000, 300_000
 PILOTS, PILOT_BUDGET = 5, 200_000
+# No search asks for more verdicts.
+MOST_VERDICTS = 6
 
 
 @dataclass(frozen=True)
@@ -161,9 +167,19 @@ class Bench:
     def repeat(self, title: str, case: Case, depth: int, count: int, stretch: float = 1) -> Floats:
         return self.run(title, [Probe(case, depth, number, stretch) for number in self.numbers(count)])
 
+    def judged(self, table: pd.DataFrame, variable: str, risk: Risk, generous_budget: bool = False) -> Finding:
+        """The usual verdict, corrected for all that a search may ask for."""
+        design: dict[str, Any] = {"widest_margin": WIDE_MARGIN, "generous_budget": generous_budget}
+        found = assess(table, self.rate.text, along=[variable], risk=risk.shared_by(MOST_VERDICTS), **design)
+        return worded(found, "On fresh seeds")
+
     def _tells_eta(self, case: Case) -> bool:
-        """As in ``stress``, a learner that takes the noise rate is told it."""
-        return "eta" in case.params and "eta" not in self.learner.params and "eta" in self.learner.parameters
+        return "eta" in case.params and is_told_eta(self.learner)
+
+
+def is_told_eta(learner: Recipe) -> bool:
+    """One that takes the noise rate is told it, unless the user has set it."""
+    return "eta" in learner.parameters and "eta" not in learner.params
 
 
 def ladder(depth: int) -> tuple[float, ...]:

@@ -13,9 +13,9 @@ from altheory.engines.harness.replay import fits_command_line, set_flags
 from altheory.problems.cases import FORMAT
 from altheory.problems.portraits import in_words
 from altheory.report.pages import falsification as page
+from altheory.studies.falsify.probing import MOST_VERDICTS
 from altheory.studies.falsify.search import Search
-from altheory.studies.falsify.symptoms import MOST_VERDICTS, Confirmed, patience
-from altheory.studies.result import Result, run_facts
+from altheory.studies.result import Result
 
 FILE = "counterexample.json"
 
@@ -28,12 +28,12 @@ class Falsification(Result):
 
     FILES: ClassVar[tuple[str, ...]] = ("falsify.json", "families.csv")
 
-    def __init__(self, search: Search, confirmed: Confirmed | None, folder: Path | None) -> None:
+    def __init__(self, search: Search, confirmed: page.Breach | None, folder: Path | None) -> None:
         self._searched = searched = _searched(search, confirmed, folder)
         self.found, self.tried, self.summary = confirmed is not None, searched.tried, searched.families
         self.problem = confirmed.case if confirmed else None
         self.finding = confirmed.finding if confirmed else None
-        self.trials = confirmed.table if confirmed else pd.DataFrame(columns=["trial", "eps", "labels", "reached"])
+        self.trials = confirmed.trials if confirmed else pd.DataFrame(columns=["trial", "eps", "labels", "reached"])
 
     @property
     def exit_status(self) -> int:
@@ -51,9 +51,7 @@ class Falsification(Result):
         return record | {"finding": self.finding, "summary": self.summary}
 
     def _report(self) -> Brief:
-        searched = self._searched
-        title = f"Does {searched.learner} always keep {searched.rate}?"
-        return Brief(title, [*page.sections(searched)], run_facts(Seed=str(searched.seed)))
+        return page.report(self._searched)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary]
@@ -68,20 +66,8 @@ class Counterexample(Falsification):
         return [self.summary, to_json({"format": FORMAT, **self._about()}), self.trials]
 
 
-def _searched(search: Search, found: Confirmed | None, folder: Path | None) -> page.Searched:
-    bench, breach = search.bench, None
-    if found:
-        breach = page.Breach(
-            case=found.case,
-            shrunk_from=None if search.original == found.case else search.original,
-            finding=found.finding,
-            trials=found.table,
-            budget=found.job.job.budget,
-            steps=found.job.job.steps,
-            patience=patience(bench) if found.stalls else None,
-            replay=_replay(found.job.job, found.table["trial"].nunique(), folder),
-            along=found.along,
-        )
+def _searched(search: Search, found: page.Breach | None, folder: Path | None) -> page.Searched:
+    bench = search.bench
     rows = [
         (each.family.kind, each.family.name, each.tried, each.refusals.total(), each.examined, each.worst)
         for each in search.tallies
@@ -99,7 +85,8 @@ def _searched(search: Search, found: Confirmed | None, folder: Path | None) -> p
         most_verdicts=MOST_VERDICTS,
         is_spent=search.is_spent,
         has_old_files=folder is not None and (folder / FILE).exists(),
-        breach=breach,
+        breach=found,
+        replay=_replay(found.job, found.trials["trial"].nunique(), folder) if found else "",
     )
 
 

@@ -3,17 +3,18 @@
 import math
 import zlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.core.errors import InputError
 from altheory.problems.cases import Case
+from altheory.report.pages.falsification import Breach
 from altheory.studies.falsify.families import RANDOM, Draw, ProblemFamily, nearby
-from altheory.studies.falsify.probing import SHORT, Bench, Probe
+from altheory.studies.falsify.probing import MOST_VERDICTS, SHORT, Bench, Probe
 from altheory.studies.falsify.shrinking import shrink, size
-from altheory.studies.falsify.symptoms import MOST_VERDICTS, SUSPICIOUS, Confirmed, confirm, diagnose, still_shows
+from altheory.studies.falsify.symptoms import SUSPICIOUS, confirm, diagnose, still_shows
 
 # The first round has this many tries of each family, and each later one twice as many, up to the last number.
 FIRST_ROUND, LAST_ROUND = 12, 200
@@ -47,7 +48,6 @@ class Search:
     shrinks: bool = True
     verdicts: int = 0
     unconfirmed: int = 0
-    original: Case | None = None
 
     @property
     def tried(self) -> int:
@@ -57,7 +57,7 @@ class Search:
     def is_spent(self) -> bool:
         return self.verdicts >= MOST_VERDICTS
 
-    def run(self) -> Confirmed | None:
+    def run(self) -> Breach | None:
         bench, count = self.bench, FIRST_ROUND
         found = self._pursue(bench.home, bench.engine(bench.home)[1])
         while not found and not self.is_spent and any(each.drawn < each.planned for each in self.tallies):
@@ -70,7 +70,7 @@ class Search:
             raise InputError(f"every problem of the search was refused ({reason}); search over something else")
         return found
 
-    def _round(self, tally: Tally, count: int) -> Confirmed | None:
+    def _round(self, tally: Tally, count: int) -> Breach | None:
         numbers = range(tally.drawn, min(tally.drawn + count, tally.planned))
         tally.drawn = numbers.stop
         probes = [probe for number in numbers if (probe := self._probe(tally, number))]
@@ -106,7 +106,7 @@ class Search:
             return None
         return Probe(case, last if number % family.deep_every == 0 else min(SHORT, last), bench.numbers(1)[0])
 
-    def _pursue(self, case: Case, depth: int) -> Confirmed | None:
+    def _pursue(self, case: Case, depth: int) -> Breach | None:
         if not (symptom := diagnose(self.bench, case, depth)):
             return None
         small = shrink(case, lambda each: still_shows(self.bench, each, symptom)) if self.shrinks else case
@@ -115,8 +115,7 @@ class Search:
             if not self.is_spent:
                 self.verdicts += 1
                 if found := confirm(self.bench, candidate, symptom, self.verdicts):
-                    self.original = case
-                    return found
+                    return replace(found, shrunk_from=None if candidate == case else case)
         self.unconfirmed += 1
         return None
 

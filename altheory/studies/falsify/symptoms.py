@@ -4,16 +4,14 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from altheory.core.arrays import Floats
-from altheory.core.findings import Finding, Verdict
+from altheory.core.findings import Verdict
 from altheory.problems.cases import Case
-from altheory.report.verdicts import worded
+from altheory.report.pages.falsification import Breach
 from altheory.running.sweeps import Sweep
 from altheory.running.tasks import Simulation
-from altheory.stats.rates.intervals import WIDE_MARGIN, Risk
-from altheory.stats.rates.scaling import assess
+from altheory.stats.rates.intervals import ONE_TEST
 from altheory.studies.falsify.probing import FIRST, SHORT, Bench, Probe, depth_of, ladder
 
 # A case is taken further if this many of its runs fall short.
@@ -25,8 +23,6 @@ SUSPICIOUS = 2.0
 # Against the rate, the deep end must cost this much more than the middle, by so many standard errors.
 BEND, CLEARLY = 1.2, 2.0
 TRIALS = 48
-# No search asks for more verdicts, and each is corrected for all of them.
-MOST_VERDICTS = 6
 FRESH_SEEDS = 2**41
 
 
@@ -42,16 +38,6 @@ class Symptom:
     stretch: float = 1
     measured: int = 0
     allowed: float = 1
-
-
-@dataclass(frozen=True)
-class Confirmed:
-    case: Case
-    stalls: bool
-    finding: Finding
-    table: pd.DataFrame
-    job: Simulation
-    along: str = "eps"
 
 
 def patience(bench: Bench) -> int:
@@ -132,7 +118,7 @@ def still_shows(bench: Bench, case: Case, symptom: Symptom) -> bool:
     return short >= needed
 
 
-def confirm(bench: Bench, case: Case, symptom: Symptom, attempt: int) -> Confirmed | None:
+def confirm(bench: Bench, case: Case, symptom: Symptom, attempt: int) -> Breach | None:
     """Each ``attempt`` has a seed of its own, which nothing in the search has seen."""
     fresh = replace(bench, seed=bench.seed + FRESH_SEEDS * attempt)
     last = symptom.depth if symptom.stalls else symptom.measured
@@ -140,15 +126,8 @@ def confirm(bench: Bench, case: Case, symptom: Symptom, attempt: int) -> Confirm
     levels = ladder(last)[::-step][:10][::-1]
     task = Simulation(fresh.job(case, levels, symptom.allowed), bench.engine(case)[0])
     table = Sweep((task,), TRIALS).run(bench.runner)
-    found = assess(
-        table.assign(**{name: value for name, value in bench.setting.items() if name != "d"}),
-        bench.rate.text,
-        along=["eps"],
-        widest_margin=WIDE_MARGIN,
-        generous_budget=symptom.stalls,
-        risk=Risk(family=MOST_VERDICTS),
-    )
-    finding = worded(found, "On fresh seeds")
+    setting = {name: value for name, value in bench.setting.items() if name != "d"}
+    finding = bench.judged(table.assign(**setting), "eps", ONE_TEST, generous_budget=symptom.stalls)
     if finding.verdict != Verdict.REFUTED:
         return None
     if symptom.stalls:
@@ -158,4 +137,5 @@ def confirm(bench: Bench, case: Case, symptom: Symptom, attempt: int) -> Confirm
         # A cost that is paid once bends the curve too, but not at its deep end.
         axis = finding.axes["eps"]
         holds = axis.verdict == Verdict.REFUTED and axis.deep is not None and axis.deep.low > axis.claimed + axis.margin
-    return Confirmed(case, symptom.stalls, finding, table, task) if holds else None
+    waited = patience(bench) if symptom.stalls else None
+    return Breach(case=case, finding=finding, trials=table, job=task.job, patience=waited) if holds else None

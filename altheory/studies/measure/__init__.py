@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 
 from altheory.bounds.finite_class import Hypotheses
 from altheory.bounds.row_sets import STEPS
-from altheory.bounds.splitting_index import SolverError
-from altheory.core.errors import AltheoryError
 from altheory.core.results import Brief
 from altheory.core.validation import between, whole_number
 from altheory.io.classes import LEAST_SHARE
@@ -19,7 +17,7 @@ from altheory.report.pages import measures as page
 from altheory.stats.finite.implied import ClassFacts
 from altheory.stats.finite.measures import hardest_target, measure_all
 from altheory.studies.measure.trials import run
-from altheory.studies.result import Result, run_facts
+from altheory.studies.result import Result
 from altheory.studies.setup import running
 
 MAX_TRIALS = 100_000
@@ -47,8 +45,7 @@ class MeasuredClass(ClassFacts, Result):
         }
 
     def _report(self) -> Brief:
-        facts = run_facts(Seed=str(self.seed), Steps=f"{self.steps:,} for each measure")
-        return Brief(f"The measures of {self.name}", page.sections(self), facts)
+        return page.report(self)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.summary, self.bounds, self.learners, self.trials]
@@ -107,10 +104,7 @@ def measure(
     target = hardest_target(given, eps) if target is None else target
     with running(jobs) as runner:
         table = run(runner, given, target, eps, trials, seed)
-    try:
-        measures = measure_all(given, target, eps, steps)
-    except SolverError as error:
-        raise AltheoryError(str(error)) from None
+    measures = measure_all(given, target, eps, steps)
     is_named = isinstance(hypotheses, str | os.PathLike)
     name = str(hypotheses).encode(errors="backslashreplace").decode() if is_named else "the class"
     found = MeasuredClass(

@@ -7,13 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from altheory.core.errors import InputError
 from altheory.core.recipes import Factory
 from altheory.core.results import Brief
 from altheory.core.validation import settings, several
 from altheory.report.pages import stress as page
-from altheory.studies.result import Result, run_facts
+from altheory.running.sweeps import plan
+from altheory.studies.falsify.probing import checked_rate
+from altheory.studies.result import Result
 from altheory.studies.setup import running, store_in
-from altheory.studies.stress.trials import prepare
+from altheory.studies.stress.trials import CLEAN, StressTest
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,36 +25,25 @@ class StressMap(Result):
 
     FILES = ("stress.json", "trials.csv")
 
-    _test: page.StressedCells
-    _seed: int
-    _params: Mapping[str, Any]
+    _map: page.StressedCells
 
     @property
     def summary(self) -> pd.DataFrame:
-        rows = [
-            (each.row, each.setting, page.WORDS[each.finding.verdict], each.finding.reason)
-            for each in self._test.conditions
-        ]
-        return pd.DataFrame(rows, columns=["stress", "setting", "outcome", "reason"])
+        return page.summary(self._map)
 
     @property
     def trials(self) -> pd.DataFrame:
-        return pd.concat(
-            each.table.assign(stress=each.row, setting=each.setting)
-            for each in self._test.conditions
-            if len(each.table)
-        )
+        run = [each for each in self._map.conditions if len(each.table)]
+        return pd.concat(each.table.assign(stress=each.row, setting=each.setting) for each in run)
 
     def text(self) -> str:
-        return page.as_text(self._test)
+        return page.as_text(self._map)
 
     def _record(self) -> Mapping[str, object]:
-        return {"learner": self._test.learner, "rate": self._test.rate, "summary": self.summary}
+        return {"learner": self._map.learner, "rate": self._map.rate, "summary": self.summary}
 
     def _report(self) -> Brief:
-        params = ", ".join(f"{name}={value}" for name, value in self._params.items()) or "defaults"
-        facts = run_facts(Seed=str(self._seed), Parameters=params)
-        return Brief(f"Where does {self._test.learner} break?", page.sections(self._test), facts)
+        return page.report(self._map)
 
     def _other_files(self) -> list[pd.DataFrame | bytes]:
         return [self.trials]
@@ -97,10 +89,13 @@ def stress(
     'spread=0.1'
     """
     folder, params = StressMap.checked_folder(out), settings("params", params)
-    levels = None if eps is None else several(eps)
+    levels = [] if eps is None else several(eps)
+    checked_rate(rate, margin, "stress")
     with running(jobs, scheduler, store_in(folder), progress, dry_run, isolate) as runner:
-        test = prepare(
-            runner, learner, rate, d, trials, margin=margin, eps=levels, budget=budget, params=params, seed=seed
-        )
-        test.run(runner)
-    return StressMap(test.map, seed, params).written(folder)
+        plan(learner, d, levels or 0.25, trials, seed=seed, params=params, problem=CLEAN, budget=budget, runner=runner)
+        if levels and len(set(levels)) < 3:
+            raise InputError("an exponent needs three levels; give more with --eps")
+        test = StressTest(runner, learner, d, params, seed, levels, budget)
+        cells = test.run(rate, margin, trials)
+    found = page.StressedCells(test.name, rate, margin, d, seed, params, test.levels, test.budget, test.told_eta, cells)
+    return StressMap(found).written(folder)

@@ -192,4 +192,6 @@ def plain(text: str) -> Text:
 
 def printable(text: str) -> str:
     """Marks the characters that XML forbids, and those that stand for bytes of a file's name."""
+    if text.isprintable():
+        return text
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -120,6 +121,7 @@ def _fitted(columns: Sequence[Sequence[str]]) -> tuple[_Layout, list[float]]:
     return layout, shares
 
 
+@lru_cache(maxsize=4096)
 def _width(text: str) -> float:
     """A character that pdfLaTeX lacks takes the room of its code point."""
     return sum(_WIDTHS.get(each) or (9 if _kind(each) == "other" else each != _BREAK) for each in _tidy(text))
@@ -186,6 +188,7 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", printable(re.sub(r"\s+", " ", text)))
 
 
+@cache
 def _kind(character: str) -> str:
     if character in _MATH:
         return "math"

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -20,6 +21,7 @@ from altheory.report.readout import Absent, level, points, present
 
 _LONG_RATE = 24
 _LEAST_REACH = 1.25
+_parsed = lru_cache(Rate)
 
 
 def ratio_chart(claim: ClaimResult, finding: Finding, variable: str, rate: str | None = None) -> Chart:
@@ -78,7 +80,7 @@ def _measured(chart: Chart) -> list[Series]:
 def _divided(curve: Series, rate: str, variable: str) -> Series:
     at = {"delta": DELTA} | dict(curve.at)
     try:
-        formula = Rate(rate)
+        formula = _parsed(rate)
         divisors = np.array([formula(**at | {variable: present(level)}) for level in curve.x])
     except RateError:
         raise Absent from None

@@ -31,11 +31,11 @@ def to_html(document: Document) -> bytes:
     )
     environment.filters["data_url"] = _data_url
     template = environment.from_string(_read("report.html"))
-    return template.render(_data(document), style=_read("report.css")).encode()
+    return printable(template.render(msgspec.to_builtins(document), style=_read("report.css"))).encode()
 
 
 def to_pdf(document: Document) -> bytes:
-    return _typeset(_read("report.typ"), json.dumps(_data(document), ensure_ascii=False))
+    return _typeset(_read("report.typ"), json.dumps(_printable(msgspec.to_builtins(document)), ensure_ascii=False))
 
 
 def _typeset(source: str, data: str) -> bytes:
@@ -70,10 +70,6 @@ def picture_to_pdf(svg: str) -> bytes:
 
 def _read(name: str) -> str:
     return (_TEMPLATES / name).read_text(encoding="utf-8")
-
-
-def _data(document: Document) -> Any:
-    return _printable(msgspec.to_builtins(document))
 
 
 def _printable(data: Any) -> Any:

@@ -20,8 +20,9 @@ def write_report(content: Results | Brief, folder: Path, also: Mapping[str, byte
     document = (
         full_report(content) if isinstance(content, Results) else brief(content.title, content.sections, content.facts)
     )
-    files = dict(zip(REPORTS, (to_html(document), to_pdf(document)), strict=True)) | dict(also)
-    files |= _extracts(content, document)
+    # The figures come first, as each call of Typst would otherwise sweep all that it remembers of the report.
+    extracts = _extracts(content, document)
+    files = dict(zip(REPORTS, (to_html(document), to_pdf(document)), strict=True)) | dict(also) | extracts
     write_all({folder / name: each for name, each in files.items()})
 
 

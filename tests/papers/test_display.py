@@ -16,7 +16,7 @@ from altheory import InputError, bounds
 from altheory.core.charts import Table
 from altheory.core.findings import Verdict
 from altheory.core.results import Brief, Exhibit
-from altheory.report import extracts, figures
+from altheory.report import extracts, figures, plotting
 from altheory.report.scales import Scale
 from altheory.report.writer import write_report
 from altheory.studies.verify import Verification
@@ -173,15 +173,15 @@ def test_out_writes_figures_and_tables_that_a_paper_can_take(tmp_path, typeset):
     assert [row["strategy"] for row in rows] == ["'=cmd|$a_b$", "random"]
     assert len({ranking.plot(each.stem).get_label() for each in pictures}) == len(pictures) // 2
     [page] = pypdf.PdfReader(pictures[0]).pages
-    assert (page.mediabox.width, list(page.images)) == (figures.WIDTH, [])
+    assert (page.mediabox.width, list(page.images)) == (plotting.WIDTH, [])
     text, _ = typeset(rf"\includegraphics{{out/figures/{pictures[0].stem}}}\input{{out/tables/{tables[1].stem}}}")
     assert text.count("=cmd|$a") == 2
 
 
 def test_each_figure_is_drawn_once_and_named_within_its_folder(tmp_path, monkeypatch):
     charts = [replace(CURVE, title=title, y_label=f"{title} once") for title in ("../up", "../up?", "主动")]
-    drawn, svg = [], figures._svg
-    monkeypatch.setattr(figures, "_svg", lambda figure: drawn.append(figure) or svg(figure))
+    drawn, svg = [], figures.as_svg
+    monkeypatch.setattr(figures, "as_svg", lambda figure: drawn.append(figure) or svg(figure))
     write_report(
         replace(RESULTS, claims=(), exhibits=(Exhibit(title="", text="", charts=tuple(charts)),)), tmp_path, {}
     )

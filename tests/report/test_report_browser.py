@@ -10,9 +10,9 @@ from report_samples import AWKWARD, CLAIM, FINDING, RESULTS, awkward_results
 
 from altheory import bounds
 from altheory.report.blocks import Document, Paragraph
-from altheory.report.figures import FONT, WIDTH
 from altheory.report.formulas import prose
 from altheory.report.outline import full_report
+from altheory.report.plotting import FONT, WIDTH
 from altheory.report.rendering import to_html
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")

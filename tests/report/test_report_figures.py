@@ -15,7 +15,7 @@ from report_samples import AWKWARD, AXIS, CURVE, awkward_results
 import altheory
 from altheory.core.charts import Chart, Series, series
 from altheory.core.findings import Axis, Interval, Measure
-from altheory.report.figures import draw
+from altheory.report.figures import _drawing, as_figure, draw
 from altheory.report.gauges import exponent_gauge, measure_gauge
 from altheory.report.numerals import for_print, numeral, series_name
 from altheory.report.scales import Scale
@@ -171,3 +171,21 @@ def test_only_a_findings_own_axes_and_settings_are_respelt():
     users = 'greedy, eps=1e-03, the column eps, --rate "log(1/eps)"'
     assert for_print(users, {"eps": axis}) == users
     assert series_name(replace(series("eps=0.1", [], []), at=(("d", 10), ("eps", 1e-20)))) == "eps=0.1, d=10, ε=10⁻²⁰"
+
+
+def test_a_picture_holds_nothing_of_the_one_before():
+    others = [
+        chart(),
+        chart(series("b", [1, 2], [3, 4], [2, 3], [4, 5], "line")),
+        *awkward_results().exhibits[0].charts,
+    ]
+    first = _drawing.__wrapped__(CURVE)
+    for other in others:
+        draw(replace(other, x_label=""))
+        assert _drawing.__wrapped__(CURVE) == first
+
+
+def test_a_power_is_raised_in_a_picture_and_in_a_figure():
+    powered = replace(CURVE, y_label="labels / d^0.75 in all")
+    assert [each.text for each in elements(draw(powered), "tspan")] == ["0.75", " in all"]
+    assert as_figure(powered).axes[0].get_ylabel() == r"labels / d$^{\mathregular{0.75}}$ in all"

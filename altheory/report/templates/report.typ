@@ -10,7 +10,8 @@
 #show link: set text(accent)
 
 // Lets a very long word break at the end of a line.
-#let words(string) = string.replace(regex("\S{30,}"), long => long.text.clusters().chunks(8).map(array.join).join("\u{200b}"))
+#let long-word = regex("\S{30,}")
+#let words(string) = string.replace(long-word, long => long.text.clusters().chunks(8).map(array.join).join("\u{200b}"))
 
 #let accents = ("~": sym.tilde, "^": sym.hat, "¯": sym.macron, "→": sym.arrow, "˙": sym.dot)
 

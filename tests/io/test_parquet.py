@@ -5,6 +5,7 @@ import pytest
 
 from altheory import InputError
 from altheory.io.tables import grid, read_table
+from tests.io.test_reading import columns_of
 
 FRAME = pd.DataFrame({"method": ["é", "é", "007"], "labels": [950, 1200, 12500], "score": [0.1, None, 0.7]})
 SAVED = {
@@ -19,7 +20,7 @@ SAVED = {
 @pytest.mark.parametrize("frame", SAVED.values(), ids=SAVED)
 def test_parquet_keeps_its_values(frame, tmp_path):
     frame.to_parquet(path := tmp_path / "results.parquet")
-    pd.testing.assert_frame_equal(read_table(path).frame.reset_index(drop=True), FRAME, check_dtype=False, rtol=1e-15)
+    pd.testing.assert_frame_equal(pd.DataFrame(columns_of(read_table(path))), FRAME, check_dtype=False, rtol=1e-15)
 
 
 def test_parquet_that_is_cut_off_too_large_or_unsupported_gets_one_line(tmp_path, monkeypatch):

@@ -90,9 +90,14 @@ def read(tmp_path):
     return save_and_read
 
 
+def columns_of(table):
+    names = [name for name in table.names if name not in table.index_columns]
+    return {name: list(table.numbers(name) if table.is_numeric(name) else table.words(name)) for name in names}
+
+
 @pytest.mark.parametrize("how", SAVED)
 def test_every_way_of_saving_reads_the_same(read, how):
-    assert read(SAVED[how]).frame.to_dict("list") == COLUMNS
+    assert columns_of(read(SAVED[how])) == COLUMNS
 
 
 @pytest.mark.parametrize(
@@ -133,7 +138,7 @@ def test_an_error_in_a_workbook_is_noted(read):
 
 def test_rows_keep_their_line_numbers(read):
     table = read('Title\n\nname,x\n"two\nlines",1\n\nb,2\nc,oops\nd,4\n')
-    assert list(table.frame.index) == [4, 7, 8, 9]
+    assert list(table.grid.lines) == [4, 7, 8, 9]
     with pytest.raises(InputError, match="line 8, column 'x': 'oops' is not a number"):
         table.numbers("x")
 
@@ -233,4 +238,4 @@ def test_any_text_is_read_or_refused(tmp_path_factory, content):
     except InputError as error:
         assert "\n" not in str(error)
     else:
-        assert len(table.frame) == len(table) > 0
+        assert all(len(table.words(name)) == len(table) > 0 for name in table.names)

@@ -67,6 +67,60 @@ def test_an_id_has_many_spellings(name):
         read_data(SORTED.assign(**{name: np.arange(ROWS) // 5}), Choices())
 
 
+SUBJECT = np.arange(40).repeat(5)
+SUBJECTS = {
+    "numbers": five_of_each(0.01).assign(w=SUBJECT),
+    "words": five_of_each(0.01).assign(w=[f"s{each}" for each in SUBJECT]),
+    "sorted by class": five_of_each(0.01).assign(w=SUBJECT, label=IS_YES),
+    "a few": five_of_each(0.01).iloc[:40].assign(w=SUBJECT[:40]),
+    "unlike rows": five_of_each(99).assign(w=[f"s{each:02}" for each in SUBJECT], label=IS_YES),
+    "some wrong labels": five_of_each(0.01).assign(w=SUBJECT, label=(SUBJECT % 2) ^ (np.arange(ROWS) % 21 == 0)),
+    "amounts": five_of_each(0.01).assign(w=SUBJECT, label=np.sin(SUBJECT**2) + NOISE["a"] / 9),
+}
+
+
+@pytest.mark.parametrize("frame", SUBJECTS.values(), ids=SUBJECTS)
+def test_a_subject_is_known_by_its_rows_whatever_its_name(frame):
+    frame = frame.sample(frac=1, random_state=0)
+    with pytest.raises(InputError, match=r"--group w\b.*--feature w\b"):
+        read_data(frame, Choices())
+    assert len(set(read_data(frame, Choices(group=["w"])).groups)) == frame["w"].nunique()
+    assert read_data(frame, Choices(feature=["w"])).groups is None
+
+
+@pytest.mark.parametrize("form", ["no header", "arrays", "sparse"])
+def test_so_is_one_with_no_name_and_its_classes_then_score_as_chance(tmp_path, form):
+    frame = SUBJECTS["numbers"]
+    frame.to_csv(path := tmp_path / "a.data", header=False, index=False)
+    points = np.column_stack([frame.assign(label=0), np.zeros((ROWS, 1500))])
+    data = {"no header": path, "arrays": (points, frame.label), "sparse": (sparse.csr_matrix(points), frame.label)}
+    target = {"target": "7"} if form == "no header" else {}
+    with pytest.raises(InputError, match="--group 8"):
+        last_error(data[form], **target)
+    assert last_error(data[form], group="8", **target) == CHANCE
+
+
+def test_what_goes_with_the_subject_needs_no_second_question():
+    frame = SUBJECTS["numbers"].assign(age=20 + SUBJECT % 38 * 7 % 41)
+    with pytest.raises(InputError, match=r"--group w\b.*--feature w,age"):
+        read_data(frame, Choices())
+    assert read_data(frame, Choices(group=["w"])).width == 7
+    assert read_data(five_of_each(0).round(1), Choices()).groups is not None  # nor do copies
+
+
+def test_features_with_many_values_that_predict_the_class_ask_nothing():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        size = rng.integers(rng.integers(6, 60), size=ROWS)
+        others = (
+            NOISE.add(size / 9, axis=0)
+            .round(rng.integers(3))
+            .assign(size=size, town=rng.choice([*"abcdefghijklm"], ROWS))
+        )
+        for label in (size > size.mean(), abs(size - size.mean()) > size.std(), size + NOISE["a"], NOISE["b"] > 1.5):
+            read_data(others.assign(label=label), Choices())
+
+
 def test_a_group_of_a_few_values_is_a_feature():
     assert read_data(SORTED.assign(group=np.arange(ROWS) % 3), Choices()).width == 4
 
@@ -94,6 +148,8 @@ LEAKS = {
     "a key with one repeat": [f"k{max(row, 1)}" for row in range(ROWS)],
     "the classes in words": np.where(IS_YES, "kept", "lost"),
     "the classes in numbers": 7 - 2.5 * IS_YES,
+    "the classes with a slip": np.where(np.arange(ROWS) == 7, "lsot", np.where(IS_YES, "kept", "lost")),
+    "the classes in any case": np.where(IS_YES, ["kept", "Kept."] * 100, ["LOST", "lost"] * 100),
 }
 
 
@@ -104,9 +160,14 @@ def test_a_leak_is_left_out_whatever_its_name_unless_it_is_asked_for(values):
     assert read_data(frame, Choices(feature=["w"])).width > 3
 
 
+@pytest.mark.parametrize("slip", ["", "O"])
+def test_a_copy_with_a_gap_or_a_letter_for_a_digit_is_left_out_and_not_refused(slip):
+    assert left_out(SORTED.assign(w=np.where(np.arange(ROWS) == 7, slip, IS_YES.astype(int).astype(str)))) == ["w"]
+
+
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_so_is_one_in_a_matrix(form):
-    points = np.column_stack([NOISE, np.arange(ROWS), IS_YES, np.zeros((ROWS, 1500))])
+    points = np.column_stack([NOISE, np.arange(ROWS), IS_YES + 9 * (np.arange(ROWS) == 7), np.zeros((ROWS, 1500))])
     assert left_out((form(points), IS_YES)) == ["column 4", "column 5"]
     assert left_out((form(points), IS_YES), feature=["4"]) == ["column 5"]
 

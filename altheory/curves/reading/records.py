@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import compress
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from altheory.curves import POOL, Curves
 from altheory.curves.reading.columns import Roles
 from altheory.curves.reading.naming import seeds_in, without_runs
 from altheory.curves.reading.scores import ScoreUnit
-from altheory.io.tables import InputTable
+from altheory.io.tables import InputTable, spelling
 from altheory.io.tables.grid import Integers
 from altheory.io.tables.layout import SUMMARY
 
@@ -201,7 +200,7 @@ def _one_spelling(table: InputTable, names: "pd.Categorical[str]") -> "pd.Catego
     spellings: dict[str, str] = {}
     chosen = {}
     for name in pd.Series(names).value_counts().index:
-        chosen[name] = spellings.setdefault(" ".join(normalize("NFKC", name).casefold().rstrip(".").split()), name)
+        chosen[name] = spellings.setdefault(spelling(name), name)
         if chosen[name] != name:
             table.notes.append(f"{table.source}: took {listed([name])} to be the strategy {listed([chosen[name]])}.")
     return pd.Categorical([chosen[name] for name in names.categories])[names.codes]

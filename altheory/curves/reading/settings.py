@@ -60,7 +60,7 @@ def _returned(roles: Roles, cells: "pd.Series[int]") -> list[str]:
     if names[0] != "learner" or not {"trial", "reached"} <= {*names}:
         return []
     trials = pd.Series(roles.table.parsed.values[roles.table.codes("trial")]).groupby(cells)
-    return names[names.index("trial") : names.index("reached")] if trials.max().eq(trials.size() - 1).all() else []
+    return names[names.index("trial") : names.index("reached")] if (trials.max() == trials.size() - 1).all() else []
 
 
 def _as_variable(name: str, source: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from altheory.core.errors import InputError, listed, quoted, unknown
-from altheory.io.tables import InputTable
+from altheory.io.tables import InputTable, spelling
 
 MAX_CLASSES = 1_000
 LEAST_OF_A_CLASS = 5
@@ -54,7 +54,7 @@ def _spelt_alike(where: str, known: list[str]) -> list[list[str]]:
     """Yes and yes are one class. Cat and cat may be one, and AA and Aa two. Single letters differ by their case."""
     groups: dict[str, list[str]] = {}
     for name in known:
-        groups.setdefault(" ".join(name.casefold().rstrip(".").split()) if len(name) > 1 else name, []).append(name)
+        groups.setdefault(spelling(name) if len(name) > 1 else name, []).append(name)
     if len(groups) == 1:
         return [[name] for name in known]
     if any(len(names) > 1 and word not in ("yes", "no", "true", "false") for word, names in groups.items()):
@@ -76,7 +76,7 @@ def _set_of_tags(known: list[str]) -> str | None:
 
 def _is_continuous(table: InputTable, target: str) -> bool:
     """Many fractions, or many whole numbers of which a good part are too rare to be classes."""
-    values = table.parsed.values[table.codes(target)]
+    values = table.values(target)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) <= 10 or not table.is_numeric(target):
         return False

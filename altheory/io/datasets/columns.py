@@ -1,6 +1,7 @@
 """The columns of a table as features and labels."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -12,33 +13,35 @@ from altheory.io.datasets import leaks
 from altheory.io.datasets.classes import LEAST_OF_A_CLASS, class_groups, holds_amounts
 from altheory.io.datasets.data import Data, Matrix, check_size, in_order
 from altheory.io.datasets.prose import count_words, is_prose
-from altheory.io.datasets.roles import MAX_GRADES, Choices, DataFile, Roles, fixed_split, flag, roles_of
-from altheory.io.tables import InputTable
+from altheory.io.datasets.roles import Choices, DataFile, Roles, fixed_split, flag, roles_of
+from altheory.io.tables import spelling
 
 MAX_CATEGORIES = 50
 LEAST_ROWS = 10
 LARGEST = 1e100
+# So many features are enough to show whether a subject's rows are alike.
+MOST_COMPARED = 50
 
 
 def labelled(contents: DataFile, choices: Choices) -> Data:
     table, roles, notes = contents.table, roles_of(contents, choices), list(contents.table.notes)
     check_size(table.source, len(table), len(roles.features))
-    if choices.ignore:
-        notes.append(f"Not used as features: {listed([*map(table.column, choices.ignore)], last='and')}.")
+    if roles.ignored:
+        notes.append(f"Not used as features: {listed(roles.ignored, last='and')}.")
     labels, names, keep = _labels(contents, roles.target, choices)
     if not keep.all():
         notes.append(f"{(~keep).sum():,} rows of other classes are left out.")
     pool, test = fixed_split(table, roles.split) if roles.split else (keep, ~keep)
     if (neither := keep & ~pool & ~test).any():
         notes.append(f"{neither.sum():,} rows that are neither for training nor for testing are left out.")
-    keep = _complete_rows(contents, roles, choices, keep & ~neither, notes)
-    labels = labels[keep]
-    summary = _sizes(table.source, labels, names)
-    blocks, sources, word_counts = _features(
-        _without_copies(contents, roles, choices, keep, labels), roles, choices, keep, notes
-    )
-    points = blocks[0] if len(blocks) == 1 else np.hstack([np.empty((len(labels), 0)), *blocks])
-    data = in_order(table.source, points, word_counts, labels, names)
+    keep = keep & ~neither
+    suspects = _leave_out_leaks(contents, roles, choices, labels, keep & ~_gaps(contents, roles.target, choices))
+    usable = contents.without([*roles.left_out, *roles.groups, *roles.ignored])
+    keep = _complete_rows(usable, roles, choices, keep, notes)
+    summary = _sizes(table.source, labels[keep], names)
+    blocks, sources, word_counts = _features(usable, roles, choices, keep, notes)
+    points = blocks[0] if len(blocks) == 1 else np.hstack([np.empty((keep.sum(), 0)), *blocks])
+    data = in_order(table.source, points, word_counts, labels[keep], names)
     if not data.width:
         remedy = (
             f"keep one that was left out, as with {flag('feature', next(iter(roles.left_out)))}"
@@ -48,21 +51,70 @@ def labelled(contents: DataFile, choices: Choices) -> Data:
         raise InputError(f"{table.source} has no column to predict {quoted(roles.target)} from; {remedy}")
     notes.append(f"The column {quoted(roles.target)} is predicted from {data.width:,} features: {summary}.")
     data = replace(data, left_out=tuple(roles.left_out.items()))
-    keys: list[Integers] = [table.words(name).codes[keep] for name in roles.groups]
+    keys = [contents.names_in(name)[keep] for name in roles.groups]
     if roles.split:
         notes.append(
             f"The split is that of the column {quoted(roles.split)}, so trials differ only in the pool's order."
         )
         return replace(data, held_out=_held_out(table.source, test[keep], keys), notes=(*notes,))
+    _refuse_subjects(contents, roles, suspects, labels, np.flatnonzero(keep)[_independent_rows(data.ranks, keys)])
     if keys:
         notes.append(f"Rows with the same {listed(roles.groups, last='or')} stay on one side of the split.")
     if not choices.keep_copies and leaks.has_far_more_copies_than_chance(data.ranks, sources):
         keys.append(data.ranks)
-        notes.append(f"Copies of a row ({len(labels) - data.ranks.max() - 1:,}) stay on its side of the split.")
+        notes.append(f"Copies of a row ({keep.sum() - data.ranks.max() - 1:,}) stay on its side of the split.")
     groups = leaks.joined(keys) if keys else None
     if groups is not None:
         _require_two_groups(data, groups)
     return replace(data, groups=groups, notes=(*notes,))
+
+
+def _leave_out_leaks(contents: DataFile, roles: Roles, choices: Choices, labels: Matrix, known: Flags) -> list[str]:
+    """Moves row numbers and copies of the target to ``roles.left_out``. Gives the columns that may name subjects."""
+    table, rows, suspects = contents.table, np.flatnonzero(known), []
+    if not len(rows):
+        return []
+    # With --classes, a copy may be of the classes as the file has them.
+    targets = [labels, table.words(roles.target).codes] if choices.classes else [labels]
+    # A text differs in every row.
+    names = [name for name in roles.features if table.is_numeric(name) or leaks.distinct_share(table, name) < 2 / 3]
+    if contents.matrix is not None:
+        found = {at for each in targets for at in leaks.worth_a_look(contents.matrix, rows, each)}
+        names += [name for name, at in contents.places.items() if at in found]
+    for name in [name for name in names if name not in (*roles.kept, *roles.groups, *roles.ignored)]:
+        spellings = [values := contents.values(name)]
+        if values.dtype.kind != "f":
+            spellings.append(pd.factorize(table.words(name).categories.map(spelling))[0][values])
+        if values.dtype.kind == "f" and leaks.numbers_the_rows(values):
+            roles.left_out[name] = leaks.ROW_NUMBER
+        elif any(leaks.copies_target(own[rows], each[rows]) for each in targets for own in spellings):
+            roles.left_out[name] = leaks.COPY
+        else:
+            suspects.append(name)
+    roles.features = [name for name in roles.features if name not in roles.left_out]
+    return suspects
+
+
+def _independent_rows(ranks: Integers, keys: list[Integers]) -> Integers:
+    """One of each group and of each set of copies, in a random order that does not depend on the file's."""
+    order = np.argsort(ranks, kind="stable")
+    firsts = np.unique(leaks.joined([ranks, *keys])[order], return_index=True)[1]
+    return np.random.default_rng(0).permutation(order[np.sort(firsts)])
+
+
+def _refuse_subjects(contents: DataFile, roles: Roles, suspects: list[str], labels: Matrix, rows: Integers) -> None:
+    """A model would learn each subject's label by heart, and be tested on the same subjects."""
+    features, kinds = [*roles.features, *islice(contents.places, MOST_COMPARED)][:MOST_COMPARED], {}
+    for name in suspects:
+        others = (contents.values(other)[rows] for other in features if other != name)
+        if leaks.names_subjects(values := contents.values(name)[rows], labels[rows], others):
+            kinds[name] = len(np.unique(values))
+    if found := sorted(kinds, key=lambda name: -kinds[name]):
+        raise InputError(
+            f"{contents.table.source}: {listed(found[:1])} may name subjects, since rows with the same one of its "
+            f"{kinds[found[0]]:,} values nearly always agree in {listed([roles.target])}. Keep each one's rows on one "
+            f"side of the split with {flag('group', found[0])}, or split them at random with {flag('feature', *found)}"
+        )
 
 
 def _require_two_groups(data: Data, groups: Integers) -> None:
@@ -111,27 +163,6 @@ def _sizes(source: str, labels: Matrix, names: list[str]) -> str:
     return f"{len(names):,} classes, of {counts.min():,} to {counts.max():,} rows"
 
 
-def _without_copies(contents: DataFile, roles: Roles, choices: Choices, keep: Flags, labels: Matrix) -> DataFile:
-    """Moves each copy of the target to ``roles.left_out``, and takes what leaks out of the matrix."""
-    table, matrix, rising = contents.table, contents.matrix, np.argsort(labels, kind="stable")
-    # With --classes, a copy may be of the classes as the file has them.
-    targets = [labels, table.words(roles.target).codes[keep]] if choices.classes else [labels]
-    for name in [name for name in roles.features if name not in roles.kept]:
-        values = table.parsed.values[table.codes(name)[keep]]
-        if not _holds_numbers(table, name):  # words have no order but that in which the rising target meets them
-            values[rising] = pd.factorize(table.words(name).codes[keep][rising])[0]
-        is_own_to_row = not table.is_numeric(name) and leaks.distinct_share(table, name) > 0.5  # as a text is
-        if not is_own_to_row and any(leaks.copies_target(values, each) for each in targets):
-            roles.features.remove(name)
-            roles.left_out[name] = leaks.COPY
-    if matrix is None:
-        return contents
-    kept = set(map(contents.place, choices.feature))
-    found = {at: why for each in targets for at, why in leaks.leaks_in_matrix(matrix, keep, each) if at not in kept}
-    roles.left_out |= {contents.title(at): why for at, why in found.items()}
-    return replace(contents, matrix=matrix[:, np.delete(np.arange(matrix.shape[1]), [*found])]) if found else contents
-
-
 def _held_out(source: str, test: Flags, groups: list[Integers]) -> Flags:
     if test.all() or not test.any():
         raise InputError(f"{source}: one side of the split has no usable rows; add rows, or remove --split")
@@ -146,11 +177,9 @@ def _held_out(source: str, test: Flags, groups: list[Integers]) -> Flags:
 def _gaps(contents: DataFile, name: str, choices: Choices) -> Flags:
     """A word such as NA is a value where the format declares it, or where --classes names it."""
     table = contents.table
-    if name in table.index_columns:
-        return np.zeros(len(table), bool)
     if name in contents.nominal:
         return np.asarray(table.codes(name) == 0)
-    gaps: Flags = table.frame[name].isna().to_numpy()
+    gaps = table.gaps(name)
     if choices.classes and gaps.any():
         named = [part.strip() for each in choices.classes for part in str(each).split("+") if part.strip()]
         return gaps & ~table.words(name).isin(named)
@@ -162,6 +191,7 @@ def _complete_rows(contents: DataFile, roles: Roles, choices: Choices, keep: Fla
     gaps = {
         f"column {quoted(name)}": _gaps(contents, name, choices if name == roles.target else Choices()) & keep
         for name in (roles.target, *roles.features, *roles.groups)
+        if name in table.positions
     }
     if contents.matrix is not None:
         sizes = _largest_in_rows(contents.matrix)
@@ -195,13 +225,6 @@ def _largest_in_rows(matrix: Matrix) -> Matrix:
     return np.maximum(matrix.max(axis=1), -matrix.min(axis=1)).astype(float)
 
 
-def _holds_numbers(table: InputTable, name: str) -> bool:
-    """A rare word among numbers is a slip. A common one among a few, as in 2, 3, 4 and "5more", is a category."""
-    codes = table.codes(name)
-    graded = table.parsed.is_word[codes].mean() >= 0.1 and len(pd.unique(codes)) <= MAX_GRADES
-    return table.is_numeric(name) and not graded
-
-
 def _features(
     contents: DataFile, roles: Roles, choices: Choices, keep: Flags, notes: list[str]
 ) -> tuple[list[Matrix], list[Matrix], Matrix | None]:
@@ -210,7 +233,7 @@ def _features(
     blocks, counts, sources = list[Matrix](), list[Matrix](), list[Matrix]()
     worded = []
     for name in roles.features:
-        if _holds_numbers(table, name) and name not in contents.nominal and name not in text:
+        if contents.holds_numbers(name) and name not in contents.nominal and name not in text:
             values = table.numbers(name)
             table.refuse(keep & (np.abs(values) > LARGEST), name, "is too large to compute with; correct or remove it")
             blocks.append(values[keep, None])

@@ -1,4 +1,7 @@
-"""What would let a model score without learning: row numbers, keys, copies of the target, and copies of rows."""
+"""What would let a model score without learning: row numbers, keys, copies of the target or of rows, and subjects.
+
+In a column of ``values`` or ``labels``, floats are amounts, and integers stand for words, which have no order.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from altheory.core.arrays import Flags, Floats, Integers, is_sparse
+from altheory.io.datasets.classes import LEAST_OF_A_CLASS
 from altheory.io.datasets.data import Matrix
 from altheory.io.tables import InputTable, plain_name
 
@@ -16,6 +20,10 @@ NEARLY_ALL = 0.9
 # Copies are kept together if there are over this many times as many as chance gives.
 FAR_MORE = 4
 ROW_NUMBER, KEY, COPY = "numbers the rows", "names the rows", "is the target in other words"
+# A copy of the classes may be misspelt in this share of a class's rows.
+SLIPS = 0.05
+# A subject's rows differ by under this share of what other rows do.
+ALIKE = 0.4
 _SCREENED_ROWS = 200
 _WHO = "subj|subject|patient|participant|speaker|user"
 _ID = re.compile(
@@ -38,14 +46,14 @@ def is_key(table: InputTable, name: str) -> bool:
     if distinct_share(table, name) < NEARLY_ALL:
         return False
     if table.is_numeric(name):
-        return is_named_like_id(table, name) or bool(_INDEX.fullmatch(plain_name(name)) and _is_whole(table, name))
+        return is_named_like_id(table, name) or bool(_INDEX.fullmatch(plain_name(name)) and table.is_whole(name))
     return is_named_like_id(table, name) or all(len(each.split()) <= 1 for each in table.words(name).categories)
 
 
 def is_named_like_id(table: InputTable, name: str) -> bool:
     plain = plain_name(re.sub(r"(?<=[a-z])ID$", " id", name))
-    is_id = _ID.fullmatch(plain) or (_ID_IF_MANY.fullmatch(plain) and len(pd.unique(table.codes(name))) > FEW)
-    return bool(is_id) and _is_whole(table, name)
+    is_id = _ID.fullmatch(plain) or (_ID_IF_MANY.fullmatch(plain) and table.kinds(name) > FEW)
+    return bool(is_id) and table.is_whole(name)
 
 
 def distinct_share(table: InputTable, name: str) -> float:
@@ -53,42 +61,90 @@ def distinct_share(table: InputTable, name: str) -> float:
     return len(pd.unique(codes[codes > 0])) / max(int(np.count_nonzero(codes)), len(codes) / 2)
 
 
-def _is_whole(table: InputTable, name: str) -> bool:
-    values = table.parsed.values[table.codes(name)]
-    return not (values[np.isfinite(values)] % 1).any()
-
-
 def copies_target(values: Matrix, labels: Matrix) -> bool:
-    """The classes under other names or, of amounts, an exact monotone function."""
+    """The classes under other names, but for a few slips; or, of amounts, an exact monotone function."""
     if labels.dtype.kind != "f":
-        return len(pd.unique(values)) == len(pd.unique(labels)) and bool(_follow(values[:, None], labels)[0])
+        return _copies_classes(pd.factorize(values, use_na_sentinel=False)[0], pd.factorize(labels)[0])
+    order = np.argsort(labels, kind="stable")
+    order = order[np.isfinite(values[order])]
+    # Words have no order but that in which the rising target meets them.
+    rising = values[order] if values.dtype.kind == "f" else pd.factorize(values[order])[0]
     # A column that is nearly constant can be monotone by chance.
-    varies = np.unique(values, return_counts=True)[1].max() <= NEARLY_ALL * len(values)
-    return bool(varies and _follow(values[:, None], labels)[0])
+    varies = len(order) > len(values) / 2 and _largest_share(rising) <= NEARLY_ALL
+    return bool(varies and _follow(rising[:, None], labels[order])[0])
+
+
+def _copies_classes(codes: Integers, classes: Integers) -> bool:
+    """Each class has a value of its own. A slip is no class's value: a column that errs is merely predictive."""
+    sizes = np.bincount(classes)
+    slips = np.maximum(SLIPS * sizes, 1)
+    if sizes.min() < LEAST_OF_A_CLASS or not 1 < len(sizes) <= codes.max() + 1 <= len(sizes) + slips.sum():
+        return False
+    counts = sparse.csr_matrix((np.ones(len(codes)), (classes, codes)))
+    own = counts[:, np.ravel(counts.argmax(axis=1))]
+    return bool(own.nnz == len(sizes) and (sizes - own.diagonal() <= slips).all())
 
 
 def _follow(columns: Matrix, labels: Matrix) -> Flags:
-    """For each column, whether it moves only where the sorted labels do: at every new class, or always one way."""
-    order = np.argsort(labels, kind="stable")
-    steps, moves = np.diff(columns[order], axis=0), np.diff(labels[order]) != 0
+    """For each column, whether it moves as the sorted labels do: at every new class, or always one way."""
+    steps, moves = np.diff(columns, axis=0), np.diff(labels) != 0
+    if labels.dtype.kind != "f":
+        return np.asarray(steps[moves].all(axis=0) & (np.count_nonzero(steps[~moves], axis=0) <= len(labels) / 4))
     one_way = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
-    follows = one_way & steps.any(axis=0) if labels.dtype.kind == "f" else steps[moves].all(axis=0)
-    return np.asarray(follows & ~steps[~moves].any(axis=0))
+    return np.asarray(one_way & steps.any(axis=0) & ~steps[~moves].any(axis=0))
 
 
-def leaks_in_matrix(matrix: Matrix, keep: Flags, labels: Matrix) -> Iterator[tuple[int, str]]:
-    """Each column that leaks, and why. A few rows clear nearly all columns, so a wide matrix costs little."""
-    few = np.unique(np.linspace(0, len(labels) - 1, _SCREENED_ROWS).astype(int))
-    sample = matrix[np.flatnonzero(keep)[few]]
+def _largest_share(values: Matrix) -> float:
+    return float(np.unique(values, return_counts=True)[1].max() / len(values))
+
+
+def worth_a_look(matrix: Matrix, rows: Integers, labels: Matrix) -> list[int]:
+    """The columns that may leak. A few rows clear nearly all the others, so a wide matrix costs little."""
+    few = rows[np.argsort(labels[rows], kind="stable")][:: len(rows) // _SCREENED_ROWS + 1]
+    sample = matrix[few]
     places = np.unique(sample.indices) if is_sparse(sample) else np.arange(sample.shape[1])
     sample = sample[:, places].toarray() if is_sparse(sample) else sample
-    counts = (sample % 1 == 0).all(axis=0) & (np.mean(np.diff(np.sort(sample, axis=0), axis=0) > 0, axis=0) > 0.5)
-    for place in places[counts | _follow(sample, labels[few])].tolist():
-        values = matrix[:, [place]].toarray().ravel() if is_sparse(matrix) else matrix[:, place]
-        if numbers_the_rows(values):
-            yield place, ROW_NUMBER
-        elif copies_target(values[keep], labels):
-            yield place, COPY
+    sample = np.nan_to_num(sample, posinf=0, neginf=0)
+    counts = (sample == sample.round()).all(axis=0) & (2 * np.count_nonzero(sample, axis=0) > len(few))
+    return [int(each) for each in places[counts | _follow(sample, labels[few])]]
+
+
+def names_subjects(values: Matrix, labels: Matrix, others: Iterable[Matrix]) -> bool:
+    """Rows with one value have nearly one label, and the values are mere names. The rows come in random order.
+
+    Values are names if the next one has nothing to do with them, in its label or in most of the ``others`` features.
+    So an age stays a feature however well it predicts, since people who are a year apart are alike.
+    """
+    order = np.argsort(values, kind="stable")
+    repeats = np.diff(values[order]) == 0
+    # A subject has several rows, but not a good part of them all.
+    if repeats.sum() < max(20, len(values) / 3) or _largest_share(values) > 0.25:
+        return False
+    rising = order[np.append(True, ~repeats)]  # a row for each value
+    shuffled = np.random.default_rng(0).permutation(rising)
+
+    def signs(column: Matrix) -> tuple[bool, bool]:
+        """Whether it stays with a value, and whether it also jumps from each value to the next."""
+        # By ranks, so that no outlier decides it.
+        column = pd.Series(column).rank().to_numpy() if column.dtype.kind == "f" else column
+        within, between = _steps(column[order])[repeats].mean(), _steps(column[rising])
+        far = _steps(column[shuffled]).mean() / 2
+        stays = within < ALIKE * _steps(column).mean()
+        # The few jumps of a threshold or a band make no names.
+        return stays, stays and between.mean() > max(far, within / ALIKE) and np.count_nonzero(between > far) > 3
+
+    stays, jumps = signs(labels)
+    if not stays:
+        return False
+    if len(rising) > FEW and (jumps or values.dtype.kind != "f"):
+        return True
+    votes = [signs(each)[1] for each in others if np.ptp(each) > 0]
+    return 2 * sum(votes) > len(votes)
+
+
+def _steps(column: Matrix) -> Floats:
+    """How far each row is from the next."""
+    return np.asarray(np.abs(np.diff(column)) if column.dtype.kind == "f" else np.diff(column) != 0, float)
 
 
 def has_far_more_copies_than_chance(ranks: Integers, blocks: Iterable[Matrix]) -> bool:

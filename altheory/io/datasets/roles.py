@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from altheory.core.arrays import Flags
+from altheory.core.arrays import Flags, Integers, is_sparse
 from altheory.core.errors import InputError, listed, quoted
 from altheory.io.datasets import leaks
 from altheory.io.datasets.data import Matrix
@@ -17,8 +18,8 @@ from altheory.io.tables import InputTable, plain_name
 
 USUAL_TARGETS = ("label", "labels", "class", "target", "y")
 MAX_GRADES = 10
-# An id that repeats in more rows than this share is a subject's, not a slip in a key.
-SLIPS = 0.01
+# An id that differs in fewer rows than this share is a subject's, not a key with a slip.
+KEY_SHARE = 0.99
 _LIKE_A_TARGET = re.compile(r"(.* )?(label|target) ?\d*|outcome|response|diagnosis|survived|species")
 _TRAIN, _TEST = {"train", "training", "pool"}, {"test", "testing", "holdout"}
 _VALIDATION = {"val", "valid", "validation", "dev", "eval"}
@@ -58,15 +59,40 @@ class DataFile:
     titles: Sequence[str] = ()
     spare: Sequence[str] = ()
 
-    def title(self, place: int) -> str:
-        return self.titles[place] if self.titles else f"column {place + 1}"
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Of the matrix's columns, by name."""
+        width = 0 if self.matrix is None else self.matrix.shape[1]
+        return {self.titles[at] if self.titles else f"column {at + 1}": at for at in range(width)}
 
-    def place(self, name: str) -> int | None:
-        """Of a column of the matrix, by its title or its number from 1."""
-        if self.matrix is None or self.titles:
-            return self.titles.index(name) if name in self.titles else None
-        number = str(name).removeprefix("column ")
-        return int(number) - 1 if number.isdecimal() and 0 < int(number) <= self.matrix.shape[1] else None
+    def column(self, wanted: str) -> str:
+        """The name of a column of the matrix or the table."""
+        found = [name for name in (wanted, f"column {wanted}") if name in self.places]
+        return found[0] if found else self.table.column(wanted)
+
+    def holds_numbers(self, name: str) -> bool:
+        """A rare word among numbers is a slip. A common one among a few, as in 2, 3, 4 and "5more", is a category."""
+        table = self.table
+        graded = table.parsed.is_word[table.codes(name)].mean() >= 0.1 and table.kinds(name) <= MAX_GRADES
+        return table.is_numeric(name) and not graded
+
+    def values(self, name: str) -> Matrix:
+        """A column as floats or, of words, as integers."""
+        if self.matrix is not None and name not in self.table.positions:
+            column = self.matrix[:, [self.places[name]]]
+            return (column.toarray() if is_sparse(column) else column).ravel()
+        return self.table.values(name) if self.holds_numbers(name) else self.table.words(name).codes
+
+    def names_in(self, name: str) -> Integers:
+        """A number for each value."""
+        return self.table.words(name).codes if name in self.table.positions else pd.factorize(self.values(name))[0]
+
+    def without(self, names: Sequence[str]) -> "DataFile":
+        """Less those of these columns that are in the matrix."""
+        if self.matrix is None or not (places := [self.places[name] for name in names if name in self.places]):
+            return self
+        rest = np.delete(np.arange(self.matrix.shape[1]), places)
+        return replace(self, matrix=self.matrix[:, rest] if len(rest) else None)
 
 
 @dataclass
@@ -77,20 +103,23 @@ class Roles:
     split: str | None
     groups: list[str]
     kept: list[str]
+    ignored: list[str]
     features: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
 
 
-def flag(name: str, value: str) -> str:
-    return f"--{name} {shlex.quote(value.removeprefix('column ') if re.fullmatch(r'column [0-9]+', value) else value)}"
+def flag(name: str, *columns: str) -> str:
+    return f"--{name} {shlex.quote(','.join(re.sub(r'^column (?=[0-9]+$)', '', each) for each in columns))}"
 
 
 def roles_of(contents: DataFile, choices: Choices) -> Roles:
     table = contents.table
-    split, groups = choices.split and table.column(choices.split), [*map(table.column, choices.group)]
-    kept = [table.column(name) for name in (*choices.feature, *choices.text) if contents.place(name) is None]
-    others = [*groups, *map(table.column, choices.ignore), *([split] if split else [])]
-    roles = Roles(_target(contents, choices.target, [*kept, *others]), split, groups, kept)
+    split = choices.split and table.column(choices.split)
+    groups, ignored, kept = (
+        [*map(contents.column, names)] for names in (choices.group, choices.ignore, [*choices.feature, *choices.text])
+    )
+    others = [*groups, *ignored, *([split] if split else [])]
+    roles = Roles(_target(contents, choices.target, [*kept, *others]), split, groups, kept, ignored)
     if twice := [name for name in (*groups, split) if name == roles.target] or [*set(kept) & set(others)]:
         raise InputError(f"{table.source}: the column {quoted(str(twice[0]))} is given two roles; remove one flag")
     for name in sorted(set(table.names) - {roles.target, *others}):
@@ -102,24 +131,22 @@ def roles_of(contents: DataFile, choices: Choices) -> Roles:
 
 
 def _reason_to_leave_out(table: InputTable, name: str) -> str:
-    where, codes = f"{table.source}: the column {quoted(name)}", table.codes(name)
+    where = f"{table.source}: the column {quoted(name)}"
     if name in table.index_columns:
         return leaks.ROW_NUMBER
-    if (kinds := len(pd.unique(codes))) <= MAX_GRADES and _sides(table, name):
+    if (kinds := table.kinds(name)) <= MAX_GRADES and _sides(table, name):
         raise InputError(
             f"{where} looks like a fixed split; test on its test rows with {flag('split', name)}, or split anew "
             f"with {flag('ignore', name)} or {flag('feature', name)}"
         )
     if leaks.is_named_like_id(table, name) and kinds > 1 and not _holds_prose(table, name):
-        if leaks.distinct_share(table, name) < 1 - SLIPS:
+        if leaks.distinct_share(table, name) < KEY_SHARE:
             raise InputError(
                 f"{where} is named like an id, and repeats: {kinds:,} values in {len(table):,} rows. Keep each one's "
                 f"rows on one side of the split with {flag('group', name)}, or split them at random with "
                 f"{flag('feature', name)} or {flag('ignore', name)}"
             )
         return leaks.KEY
-    if table.is_numeric(name) and leaks.numbers_the_rows(table.parsed.values[codes]):
-        return leaks.ROW_NUMBER
     return leaks.KEY if leaks.is_key(table, name) and not _holds_prose(table, name) else ""
 
 
@@ -189,7 +216,7 @@ def _is_rival(contents: DataFile, usual: str, name: str) -> bool:
 
 
 def _is_graded(table: InputTable, name: str) -> bool:
-    return 1 < len(pd.unique(table.codes(name))) <= MAX_GRADES or not table.is_numeric(name)
+    return 1 < table.kinds(name) <= MAX_GRADES or not table.is_numeric(name)
 
 
 def require_clear_header(table: InputTable) -> None:

@@ -10,11 +10,11 @@ from altheory.io.tables.delimited import from_text
 from altheory.io.tables.grid import RawCells
 from altheory.io.tables.layout import lay_out
 from altheory.io.tables.nested import from_json
-from altheory.io.tables.table import InputTable, plain_name
+from altheory.io.tables.table import InputTable, plain_name, spelling
 from altheory.io.tables.text import read_bytes, read_text, suffix_of
 from altheory.io.tables.typed import from_array, from_frame, from_npy, from_parquet, from_xlsx
 
-__all__ = ["InputTable", "Source", "plain_name", "read_cells", "read_table"]
+__all__ = ["InputTable", "Source", "plain_name", "read_cells", "read_table", "spelling"]
 
 Source = str | Path | pd.DataFrame | np.ndarray
 

@@ -26,9 +26,14 @@ def plain_name(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
+def spelling(word: str) -> str:
+    """The same for words that differ only in case, spacing or a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", word).casefold().rstrip(".").split())
+
+
 @dataclass(frozen=True)
 class InputTable:
-    """``frame`` is the typed data, and ``notes`` say what was guessed or left out. Rows count from 0."""
+    """``notes`` say what was guessed or left out. Rows count from 0."""
 
     grid: RawCells
     parsed: ParsedCells
@@ -59,13 +64,7 @@ class InputTable:
         """Those that only number the rows, as pandas and R write them."""
         header = self.grid.names or []
         unnamed = [name for name, at in self.positions.items() if header and _INDEX.fullmatch(plain_name(header[at]))]
-        return [name for name in unnamed if self.positions[name] < 2 and self._is_whole(name)]
-
-    @cached_property
-    def frame(self) -> pd.DataFrame:
-        """Without index columns, and indexed by line. A column is float unless it holds a word; gaps are NaN."""
-        columns = {name: self._typed(name) for name in self.positions if name not in self.index_columns}
-        return pd.DataFrame(columns, index=pd.Index(self.grid.lines, name=self.grid.unit))
+        return [name for name in unnamed if self.positions[name] < 2 and self.is_whole(name, gaps=False)]
 
     def column(self, wanted: str | int) -> str:
         """The name of a column, given in any case or spacing, or as a number from 1."""
@@ -86,6 +85,25 @@ class InputTable:
 
     def codes(self, name: str) -> Integers:
         return self.grid.codes[:, self.positions[name]]
+
+    def values(self, name: str) -> NDArray[np.float64]:
+        """NaN for whatever is no number."""
+        return self.parsed.values[self.codes(name)]
+
+    def kinds(self, name: str) -> int:
+        return len(pd.unique(self.codes(name)))
+
+    def gaps(self, name: str) -> NDArray[np.bool_]:
+        """Among words, "none" is a word."""
+        missing = self.parsed.missing[codes := self.codes(name)]
+        if missing.any() and self.parsed.is_word[codes].any():
+            return missing & ~self.words(name).isin(["none", "None", "-"])
+        return missing
+
+    def is_whole(self, name: str, gaps: bool = True) -> bool:
+        """No cell has a fraction."""
+        known = np.isfinite(values := self.values(name))
+        return bool((gaps or known.all()) and not (values[known] % 1).any())
 
     def is_numeric(self, name: str) -> bool:
         """More numbers than words. ``numbers`` then names the first word."""
@@ -141,16 +159,3 @@ class InputTable:
                 f"{self.where(row)}: the row is cut off after {self.grid.widths[row]} of {needed} cells; "
                 "complete or remove it"
             )
-
-    def _is_whole(self, name: str) -> bool:
-        values = self.parsed.values[self.codes(name)]
-        return bool(np.isfinite(values).all() and not (values % 1).any())
-
-    def _typed(self, name: str) -> NDArray[np.float64] | NDArray[np.object_]:
-        codes = self.codes(name)
-        if not (self.parsed.is_word[codes] | self.parsed.ambiguous[codes]).any():
-            return self.parsed.values[codes]
-        words = np.array(self.words(name), dtype=object)
-        # Among words, "none" is a word.
-        words[self.parsed.missing[codes] & ~np.isin(words, ["none", "None", "-"])] = np.nan
-        return words

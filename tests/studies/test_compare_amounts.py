@@ -1,6 +1,7 @@
 """``compare`` on a continuous target."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 from sklearn.datasets import load_diabetes
@@ -110,3 +111,22 @@ def test_stable_predictions_stop_on_a_line_with_little_noise():
 def test_what_is_for_classes_is_refused(options, words):
     with pytest.raises(InputError, match=words):
         compare(**{"data": FRAME} | QUICK | options)
+
+
+def test_the_units_of_one_data_set_do_not_sway_the_ranking():
+    def curves(scale):
+        # The strategy has 10% less error on eight data sets, and 5% more on the one that is rescaled.
+        rows = [
+            (f"set {data}", name, labels, unit * factor / labels)
+            for data, (unit, share) in enumerate([(scale, 1.05), *[(1 + each, 0.9) for each in range(8)]])
+            for name, factor in [("random", 1), ("mine", share)]
+            for labels in (10, 20, 40, 80)
+        ]
+        return pd.DataFrame(rows, columns=["dataset", "strategy", "labels", "rmse"])
+
+    small, large = rank(curves(1)), rank(curves(1e6))
+    for name in ("area", "difference", "p"):
+        assert large.summary[name][1] == pytest.approx(small.summary[name][1])
+    assert large.summary["difference"][1] == pytest.approx((0.05 - 8 * 0.1) / 9)
+    assert "8.33% lower on average" in large.answer
+    assert large.by_data["area"][0] == pytest.approx(1e6 * small.by_data["area"][0])

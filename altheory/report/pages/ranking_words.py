@@ -47,7 +47,7 @@ def _answer(analysis: Analysis, sets: int) -> str:
     others = [others[at - 1] for at in analysis.best_first if at]
     better, unsure, worse = ([row for row in others if row["outcome"] == each] for each in (BETTER, UNDECIDED, WORSE))
     best, against = (better or unsure or worse)[0], _name(baseline)
-    detail = _detail(best, against, sets)
+    detail = _detail(best, against, sets, is_share=sets > 1 and analysis.question.has_units)
     if better:
         also = f"; {_names(better[1:])} also {'beats' if len(better) == 2 else 'beat'} {against}" if better[1:] else ""
         return f"{_name(best)} beats {against}: {detail}{also}."
@@ -72,6 +72,11 @@ def guide(analysis: Analysis) -> Iterator[str]:
         f"needs over those that the strategy needs for the same score, so above 1 is a saving. Intervals are "
         f"{CONFIDENCE}, and not corrected; each p has Holm's correction. Undecided does not mean equal."
     )
+    if many and question.has_units:
+        yield (
+            "Each data set has units of its own, so its errors are divided by the baseline's area there before they "
+            "are averaged and tested. A difference of -0.1 is 10% less error. The areas by data set keep their units."
+        )
     if len(analysis.summary) == 1:
         return
     if any(each.start <= 1 and each.start < each.stop for each in sets):
@@ -134,8 +139,9 @@ def _names(rows: Sequence[Any]) -> str:
     return listed([row["strategy"] for row in rows], 4)
 
 
-def _detail(row: Any, baseline: str, sets: int) -> str:
-    size, side = number(abs(row["difference"])), "higher" if row["difference"] > 0 else "lower"
+def _detail(row: Any, baseline: str, sets: int, is_share: bool) -> str:
+    size, side = abs(row["difference"]), "higher" if row["difference"] > 0 else "lower"
+    size = f"{number(100 * size)}%" if is_share else number(size)
     area = f"its area is {size} {side}" if row["difference"] else "its area is the same"
     if sets > 1:
         area += f" on average, with {row['wins']:,} won and {row['losses']:,} lost of {sets:,} data sets"

@@ -27,6 +27,8 @@ from altheory.stats.paired.inference import (
 from altheory.stats.paired.ranks import Friedman, friedman, gains_of, ranks_of, signed_ranks, wilcoxon_p
 
 STRETCHES = 4
+# These are in the units of what is predicted, which differ from one data set to the next.
+SCORES_WITH_UNITS = ("rmse", "mse", "mae")
 RATIOS = ["label_ratio", "label_ratio_low", "label_ratio_high"]
 TARGETS = ["target_labels", "target_labels_low", "target_labels_high"]
 COLUMNS = ["strategy", "area", "difference", "low", "high", "p", "outcome", *RATIOS, "mean_rank", "wins", "losses"]
@@ -41,6 +43,10 @@ class RankQuestion:
     target: float | None = None
     held: bool = True
     score: str = "score"
+
+    @property
+    def has_units(self) -> bool:
+        return self.sign > 0 and self.score.casefold() in SCORES_WITH_UNITS
 
 
 @dataclass(frozen=True)
@@ -120,20 +126,21 @@ def within(data: DataSet, question: RankQuestion) -> Analysis:
 
 
 def across(sets: Sequence[DataSet], question: RankQuestion) -> Analysis:
-    """The data set is the unit, and its runs are averaged."""
+    """The data set is the unit, and its runs are averaged. Errors with units count as shares of the baseline's."""
     errors = np.array([each.means(_stretches(each)) for each in sets])
-    gains = gains_of(errors[:, :1], errors)
+    units = np.where(question.has_units & (errors[:, :1, :1] > 0), errors[:, :1, :1], 1)
+    gains = gains_of(errors[:, :1] / units, errors / units)
     tests = []
     for other in range(1, len(question.strategies)):
         test, on_same_counts = _over_data_sets(gains[:, other]), gains[:, other].copy()
         for row, each in enumerate(sets):
             if alike := each.scored_alike(other):
-                on_same_counts[row] = gains_of(*alike.means(_stretches(each)))
+                on_same_counts[row] = gains_of(*alike.means(_stretches(each)) / units[row])
         differs = (on_same_counts != gains[:, other]).any()
         tests.append(_both(test, _over_data_sets(on_same_counts)) if differs else test)
     by_data = _by_data(sets, question, errors[..., 0])
     ranks = by_data["rank"].to_numpy().reshape(len(sets), -1)
-    summary = _summary(question, question.sign * errors[..., 0].mean(axis=0), tests)
+    summary = _summary(question, question.sign * (errors / units)[..., 0].mean(axis=0), tests)
     curved = [row for row, each in enumerate(sets) if each.start < each.stop]
     if curved:
         with np.errstate(divide="ignore"):

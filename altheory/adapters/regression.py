@@ -5,13 +5,12 @@ import warnings
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from altheory.adapters import library, small_seed
-from altheory.adapters.skactiveml import COMMITTEE, seeded_strategy
-from altheory.adapters.sklearn import ENOUGH_OF_EACH, quietly, seeded_estimator, unfit
-from altheory.core.arrays import Floats, is_sparse
+from altheory.adapters.skactiveml import COMMITTEE, innermost, seeded_strategy
+from altheory.adapters.sklearn import ENOUGH_OF_EACH, Labelled, quietly, unfit
+from altheory.core.arrays import Floats
 from altheory.core.errors import InputError
 from altheory.core.learning_tasks import REGRESSION
 
@@ -21,25 +20,21 @@ PROBABILISTIC = ("ExpectedModelOutputChange", "ExpectedModelVarianceReduction", 
 NEUTRAL = ("RandomSampling", "GreedySamplingX", "CoreSet", "TypiClust", "QueryByCommittee")
 
 
-class RefittedRegressor:
+class RefittedRegressor(Labelled):
     """Fitted to all the labels so far, when it is needed. Until it can be, ``model`` is None and it says their mean."""
 
     task = REGRESSION
 
     def __init__(self, d: int, rng: np.random.Generator, estimator: Any = "ridge", batch_size: int = 1) -> None:
-        self.rng, self.estimator, self.batch_size = rng, seeded_estimator(estimator, rng, REGRESSION), batch_size
-        self.points: Any = np.empty((0, d))
-        self.labels: Floats = np.empty(0)
+        super().__init__(d, rng, estimator, REGRESSION)
+        self.batch_size = batch_size
         self._fit: tuple[int, Any] = (0, None)
 
     @property
     def model(self) -> Any:
         if self._fit[0] < len(self.labels):
             try:
-                with quietly(checked=self._fit[1] is not None):
-                    model = library("sklearn.base").clone(self.estimator).fit(self.points, self.labels)
-                    if self._fit[1] is None:
-                        model.predict(self.points[:1])
+                model = self.fitted(is_first=self._fit[1] is None)
             except ValueError as error:  # some regressors refuse a handful of rows
                 if len(self.labels) >= ENOUGH_OF_EACH:
                     raise unfit(error) from None
@@ -50,16 +45,6 @@ class RefittedRegressor:
     @property
     def is_behind(self) -> bool:
         return self.model is None
-
-    def update(self, x: Floats, y: float) -> None:
-        self.update_batch(x[None], np.array([y]))
-
-    def update_batch(self, points: Any, labels: Floats) -> None:
-        if is_sparse(points):
-            self.points = scipy.sparse.vstack([scipy.sparse.csr_matrix(self.points), points], format="csr")
-        else:
-            self.points = np.concatenate([self.points, points])
-        self.labels = np.append(self.labels, labels)
 
     def predict(self, points: Any) -> Floats:
         if self.model is None:
@@ -82,10 +67,9 @@ class RegressionStrategy(RandomRegression):
         estimator: Any = "ridge",
         batch_size: int = 1,
     ) -> None:
-        self.strategy = chooser = seeded_strategy("pool", strategy, rng, None)
+        self.strategy = seeded_strategy("pool", strategy, rng, None)
         super().__init__(d, rng, estimator, batch_size)
-        while hasattr(chooser, "query_strategy"):
-            chooser = chooser.query_strategy
+        chooser = innermost(self.strategy)
         self.name, self.wants = type(chooser).__name__, set(inspect.signature(chooser.query).parameters)
         if "reg" not in self.wants and self.name not in NEUTRAL:
             raise InputError(f"{self.name} is for classes; choose a strategy for regression, such as GreedySamplingX")

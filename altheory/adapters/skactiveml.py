@@ -57,6 +57,11 @@ def seeded_strategy(kind: str, given: Any, rng: np.random.Generator, classes: li
     return strategy
 
 
+def innermost(strategy: Any) -> Any:
+    """The one that chooses, inside any wrappers."""
+    return innermost(strategy.query_strategy) if hasattr(strategy, "query_strategy") else strategy
+
+
 def _accepted(function: Any, **offered: Any) -> dict[str, Any]:
     """Strategies differ in the arguments that they take."""
     parameters = inspect.signature(function).parameters
@@ -68,10 +73,9 @@ class Wrapped(Refitted):
         self, d: int, rng: np.random.Generator, kind: str, strategy: Any, estimator: Any, n_classes: int
     ) -> None:
         self.classes = list(range(n_classes))
-        self.strategy = chooser = seeded_strategy(kind, strategy, rng, self.classes)
+        self.strategy = seeded_strategy(kind, strategy, rng, self.classes)
         super().__init__(d, rng, estimator, n_classes)
-        while hasattr(chooser, "query_strategy"):
-            chooser = chooser.query_strategy
+        chooser = innermost(self.strategy)
         self.name, self.wants = type(chooser).__name__, set(inspect.signature(chooser.query).parameters)
         self.only_reads = self.name in READERS and type(chooser).__module__.startswith("skactiveml.")
         self._shown: tuple[int, Any] = (0, None)

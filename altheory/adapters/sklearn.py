@@ -101,11 +101,8 @@ def warm_start_penalty(given: Any) -> float | None:
     """C, if this names the logistic regression that we fit ourselves. An object is always fitted by its library."""
     name, own = parse_call(given) if isinstance(given, str) else ("", {})
     C = own.pop("C", 1.0)
-    return (
-        C
-        if name == "logistic" and own.keys() <= {"random_state"} and isinstance(C, int | float) and 0 < C <= 1e4
-        else None
-    )
+    is_plain = name == "logistic" and own.keys() <= {"random_state"}
+    return C if is_plain and isinstance(C, int | float) and 0 < C <= 1e4 else None
 
 
 def probabilities(model: Any, points: Any) -> Floats:
@@ -128,17 +125,44 @@ def library_copy(model: Any) -> Any:
     return own
 
 
-class Refitted:
+class Labelled:
+    """The labelled ``points`` so far, with an ``estimator`` for them."""
+
+    def __init__(self, d: int, rng: np.random.Generator, estimator: Any, task: str) -> None:
+        self.rng, self.estimator = rng, seeded_estimator(estimator, rng, task)
+        self.points: Any = np.empty((0, d))
+        self.labels: NDArray[Any] = np.empty(0, float if task == REGRESSION else np.int64)
+
+    def update(self, x: Floats, y: float) -> None:
+        self.update_batch(x[None], np.array([y]))
+
+    def update_batch(self, points: Any, labels: NDArray[Any]) -> None:
+        if not len(self.labels):
+            self.points = points.astype(float)
+        elif is_sparse(points):
+            self.points = scipy.sparse.vstack([self.points, points], format="csr")
+        else:
+            self.points = np.concatenate([self.points, points])
+        self.labels = np.concatenate([self.labels, labels])
+
+    def fitted(self, is_first: bool) -> Any:
+        """Some models refuse too few points only when they predict, so the first is tried out."""
+        with quietly(checked=not is_first):
+            model = library("sklearn.base").clone(self.estimator).fit(self.points, self.labels)
+            if is_first:
+                model.predict(self.points[:1])
+        return model
+
+
+class Refitted(Labelled):
     """The hypothesis of every adapter that refits. ``model`` is None until a fit is possible.
 
     Labels are -1 and +1, or count from 0 if there are more than two classes. The model is fitted when it is needed.
     """
 
     def __init__(self, d: int, rng: np.random.Generator, estimator: Any, n_classes: int = 2) -> None:
-        self.rng, self.n_classes = rng, n_classes
-        self.estimator, self.C = seeded_estimator(estimator, rng), warm_start_penalty(estimator)
-        self.points: Any = np.empty((0, d))
-        self.labels: NDArray[np.int64] = np.empty(0, np.int64)
+        super().__init__(d, rng, estimator, CLASSIFICATION)
+        self.n_classes, self.C = n_classes, warm_start_penalty(estimator)
         self._model: Any = None
         self._fitted_to = 0
         linear = type(self.estimator).__module__.startswith(("sklearn.linear_model", "sklearn.svm"))
@@ -160,17 +184,8 @@ class Refitted:
         classes = np.count_nonzero(np.bincount(self.labels))
         return bool(classes > 1 and (self.model is None or len(self.model.classes_) < classes))
 
-    def update(self, x: Floats, y: int) -> None:
-        self.update_batch(x[None], np.array([y]))
-
     def update_batch(self, points: Any, labels: NDArray[np.int64]) -> None:
-        if not len(self.labels):
-            self.points = points.astype(float)
-        elif is_sparse(points):
-            self.points = scipy.sparse.vstack([self.points, points], format="csr")
-        else:
-            self.points = np.concatenate([self.points, points])
-        self.labels = np.concatenate([self.labels, np.maximum(labels, 0)])
+        super().update_batch(points, np.maximum(labels, 0))
         if hasattr(self, "weights"):
             self.weights = (2 * self.labels - 1) @ self.points if self.model is None else self.model.coef_.ravel()
 
@@ -197,10 +212,7 @@ class Refitted:
         if np.count_nonzero(counts := np.bincount(self.labels)) < 2:
             return
         try:
-            with quietly(checked=self._model is not None):
-                model = library("sklearn.base").clone(self.estimator).fit(self.points, self.labels)
-                if self._model is None:
-                    model.predict(self.points[:1])
+            model = self.fitted(is_first=self._model is None)
             self._model = GaussianSVM(model, self.points) if GaussianSVM.suits(model) else model
         except ValueError as error:
             # A class that has only just turned up may stop a model that could be fitted before.

@@ -10,7 +10,7 @@ from altheory.benchmark.on_data import DataRace, OnData
 from altheory.benchmark.on_problem import OnProblem, ProblemRace
 from altheory.core.errors import AltheoryError, InputError, LearnerError
 from altheory.running.axes import Axes, taken_by
-from altheory.running.resolving import name_of
+from altheory.running.resolving import look_up, name_of
 from altheory.running.runner import Runner
 from altheory.stats.paired.contests import Contest, leader
 
@@ -54,7 +54,7 @@ def tune(heat: Heat, learners: Sequence[Entry], axes: Axes) -> Tuned:
         raise InputError("name the learners whose parameters are varied, such as --learners dkm")
     problems = [each for each in heat.arenas if isinstance(each, OnProblem)]
     takers = [(name_of(each.given), each.factory) for each in learners]
-    takers += [(name_of(each.problem), each.factory) for each in problems]
+    takers += [(name_of(each.problem), look_up("problem", each.problem)) for each in problems]
     fixed = [heat.params, *(each.params for each in learners), *(each.params for each in problems)]
     axes.check_taken(takers, (name for each in fixed for name in each))
     of_problem = Axes(taken_by(takers[-1][1], axes.values) if problems else {})

@@ -52,7 +52,7 @@ class Entry:
 
     @property
     def factory(self) -> Any:
-        return look_up("learner", self.given) if isinstance(self.given, str) else self.given
+        return look_up("learner", self.given)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from altheory.core.recipes import Factory
 from altheory.engines.harness.job import Job
 from altheory.engines.harness.replay import has_name
 from altheory.running import sweeps
-from altheory.running.resolving import look_up, resolve
+from altheory.running.resolving import resolve
 from altheory.running.runner import Runner
 from altheory.running.tasks import Simulation
 from altheory.stats.paired.races import Race
@@ -55,10 +55,6 @@ class OnProblem:
     budget: int | None
     levels: Sequence[float]
     held: bool
-
-    @property
-    def factory(self) -> Any:
-        return look_up("problem", self.problem) if isinstance(self.problem, str) else self.problem
 
     def traits(self) -> frozenset[str]:
         """With its task, classification or regression."""

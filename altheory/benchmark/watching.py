@@ -44,9 +44,11 @@ def rules_of(stop: Any, task: str) -> tuple[Rule, ...]:
 
 def _rule(entry: Entry, task: str) -> Rule:
     given, params, name = entry.given, entry.params, entry.title
-    if isinstance(given, str) and given not in RULES and ".py" not in given:
-        raise unknown("stopping rule", given, RULES)
-    rule = Rule(name, RULES.get(given) or look_up("stopping rule", given) if isinstance(given, str) else given, params)
+    if isinstance(given, str) and ".py" not in given:
+        if given not in RULES:
+            raise unknown("stopping rule", given, RULES)
+        given = RULES[given]
+    rule = Rule(name, look_up("stopping rule", given), params)
     if task == REGRESSION and getattr(rule.given, "classes_only", False):
         raise InputError(f"the stopping rule {name} is for classes; on amounts, use stable-predictions")
     try:

@@ -62,7 +62,7 @@ def _is_number(value: object) -> bool:
 def trial_function(given: object, options: Mapping[str, Any]) -> Recipe | None:
     """A function whose first parameter is ``rng``, or its ``FILE.py:NAME``. Anything else is to make a learner."""
     given = str(given) if isinstance(given, Path) else given
-    function: Any = look_up("learner", given) if isinstance(given, str) else given
+    function = look_up("learner", given)
     if runs_a_trial(function):
         return Recipe(name_of(given), function, {})
     names = parameter_names(function)

@@ -25,7 +25,7 @@ def resolve(
     The parameters named in ``later`` get their values only when it is built.
     """
     given = str(given) if isinstance(given, Path) else given
-    factory = look_up(kind, given) if isinstance(given, str) else given
+    factory = look_up(kind, given)
     if not callable(factory):
         raise InputError(f"a {kind} is a name or a class that takes (d, rng), not a {type(factory).__name__} object")
     recipe = Recipe(name_of(given), factory, settings(f"a {kind}'s parameters", params))
@@ -63,7 +63,10 @@ def name_of(given: object) -> str:
     return given if isinstance(given, str) else str(getattr(given, "__name__", type(given).__name__))
 
 
-def look_up(kind: str, name: str) -> Any:
+def look_up(kind: str, name: object) -> Any:
+    """What is not a name stands for itself."""
+    if not isinstance(name, str):
+        return name
     if kind == "problem" and name.lower().endswith(".json"):
         return read_case(Path(name))
     path, _, attribute = name.rpartition(":")

@@ -105,9 +105,9 @@ def plan(
 
 def factories(learner: str | Factory, problem: str | Factory | None) -> tuple[Any, Any]:
     """Without a ``problem``, it is the learner's own."""
-    student = look_up("learner", learner) if isinstance(learner, str) else learner
+    student = look_up("learner", learner)
     problem = _problem_for(student, problem)
-    return student, look_up("problem", problem) if isinstance(problem, str) else problem
+    return student, look_up("problem", problem)
 
 
 def _problem_for(student: object, problem: str | Factory | None) -> str | Factory:

@@ -16,6 +16,7 @@ from altheory.core.arrays import Floats
 from altheory.stats.paired.inference import ALPHA, BETTER, UNDECIDED, WORSE, corrected, mean_interval, paired_p
 from altheory.stats.paired.races import Race
 
+STANDING_COLUMNS = ["data", "learner", "measure", "eps", "mean", "low", "high", "reached", "trials", "share"]
 DUEL_COLUMNS = ["data", "learner", "rival", "arrivals_gained", "saved", "p_adjusted", "outcome"]
 AnyRace = TypeVar("AnyRace", bound=Race, covariant=True)
 
@@ -66,19 +67,15 @@ def leader(race: Race) -> str | None:
 def standings(race: Race) -> pd.DataFrame:
     """Labels are those of the trials that arrive. No cap stands in for the rest."""
 
-    def row(learner: str, measure: str, eps: float, values: Floats) -> dict[str, Any]:
+    def row(learner: str, measure: str, eps: float, values: Floats) -> tuple[Any, ...]:
         arrived = values[~np.isnan(values)]
-        mean, low, high = mean_interval(arrived) if len(arrived) else [np.nan] * 3
-        return {
-            **{"data": race.name, "learner": learner, "measure": measure, "eps": eps},
-            **{"mean": mean, "low": low, "high": high},
-            **{"reached": len(arrived), "trials": len(values), "share": len(arrived) / len(values)},
-        }
+        mean = mean_interval(arrived) if len(arrived) else [np.nan] * 3
+        return race.name, learner, measure, eps, *mean, len(arrived), len(values), len(arrived) / len(values)
 
     rows = [] if race.errors is None else [row(str(n), "error", np.nan, c.to_numpy()) for n, c in costs(race).items()]
     for name, labels in zip(race.learners, np.where(race.reached, race.labels, np.nan), strict=True):
         rows += [row(name, "labels", eps, labels[:, at]) for at, eps in enumerate(race.levels)]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=STANDING_COLUMNS)
 
 
 def duels(race: Race, pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:

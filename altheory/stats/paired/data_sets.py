@@ -63,9 +63,7 @@ class DataSet:
         curves = self.curves
         if self.runs.max() == 1 and curves.se is not None and curves.repeats is not None:
             return areas(replace(curves, errors=curves.se * np.sqrt(curves.repeats)))[:, 0]
-        values = areas(curves)[:, 0]
-        squares = (values - (np.bincount(self.strategy, values) / self.runs)[self.strategy]) ** 2
-        return np.sqrt(np.bincount(self.strategy, squares) / np.where(self.runs > 1, self.runs - 1, np.nan))
+        return np.asarray(pd.Series(areas(curves)[:, 0]).groupby(self.strategy).std())
 
     def samples(self, summarise: Summarise) -> list[Sample]:
         """One for each strategy.

@@ -219,7 +219,9 @@ def compare(
         ]
         if is_synthetic:
             own, limit = settings("the problem's parameters", problem_params), None if budget is None else int(budget)
-            arenas = [OnProblem(problem or "sphere", own, _dimension(problem, d), limit, levels, held)]
+            d = getattr(look_up("problem", problem), "default_d", 10) if d is None else d
+            d = whole_number("d", d, most=MAX_DIMENSION)
+            arenas = [OnProblem(problem or "sphere", own, d, limit, levels, held)]
         if learners is None and not axes.values:
             learners = _usual_learners(arenas[0], sets, model, notes)
         entries = [each for each in entries_of(learners) if each != Entry(BASELINE, {})]
@@ -229,12 +231,6 @@ def compare(
         else:
             result = Comparison(heat.run(entries), metric, seed, notes)
     return result.written(folder)
-
-
-def _dimension(problem: str | Factory | None, d: int | None) -> int:
-    if d is None:
-        d = getattr(look_up("problem", problem) if isinstance(problem, str) else problem, "default_d", 10)
-    return whole_number("d", d, most=MAX_DIMENSION)
 
 
 def _wants_amounts(metric: str | None, model: Any) -> bool | None:

@@ -32,7 +32,7 @@ SUSPICIOUS = 1.3
 # Multiples of the trials of a verdict. A parameter's range is short, so 48 trials often leave it open.
 LOOKS = (1, 4)
 # A run gets this many times the usual limits, since a run that is cut off shows no growth.
-STRETCH = 5
+MORE_ROOM = 5
 
 # The problem at each value, and the bench that runs it.
 Series = list[tuple[Bench, Case]]
@@ -113,7 +113,7 @@ class Along:
     def _tasks(self, series: Series, seed: int) -> tuple[Simulation, ...]:
         level = 2.0 ** -min(LITERAL, *(bench.engine(case)[1] for bench, case in series))
         return tuple(
-            Simulation(replace(bench.job(case, (level,), STRETCH), seed=seed), bench.engine(case)[0])
+            Simulation(replace(bench.job(case, (level,), MORE_ROOM), seed=seed), bench.engine(case)[0])
             for bench, case in series
         )
 

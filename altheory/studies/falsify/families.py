@@ -13,7 +13,7 @@ from altheory.core.errors import InputError, describe_in_class, unknown
 from altheory.core.recipes import Recipe
 from altheory.problems.cases import Case, Follows
 from altheory.problems.sphere import Sphere, unit_points
-from altheory.running.resolving import look_up
+from altheory.running.resolving import look_up, name_of
 from altheory.running.sweeps import traits_of
 
 KINDS = ("targets", "distributions", "noise")
@@ -251,8 +251,7 @@ def chosen_families(
         if each in KINDS:
             chosen += [family for family in known if family.kind == each]
         elif callable(each) or (isinstance(each, str) and ".py" in each):
-            function = look_up("family", each) if isinstance(each, str) else each
-            name = each if isinstance(each, str) else getattr(each, "__name__", type(each).__name__)
+            name, function = name_of(each), look_up("family", each)
             chosen.append(ProblemFamily("your own", name, partial(_users_case, name, function), 100))
         else:
             raise unknown("space to search", str(each), [*KINDS, "FILE.py:NAME"])

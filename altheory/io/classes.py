@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,8 +15,8 @@ from altheory.core.arrays import Flags, Floats
 from altheory.core.errors import InputError, listed, quoted, unknown
 from altheory.io.tables import InputTable, plain_name, read_cells
 from altheory.io.tables.grid import RawCells, as_cell, as_text, from_rows
-from altheory.io.tables.layout import lay_out
-from altheory.io.tables.numbers import parse
+from altheory.io.tables.layout import Header, lay_out
+from altheory.io.tables.numbers import is_number
 
 MAX_BYTES = 16_000_000
 MAX_CELLS = 2_000_000
@@ -23,8 +24,6 @@ MAX_CELLS = 2_000_000
 LEAST_SHARE = 1e-8
 LABELS = (-1, 0, 1)
 _WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "+": 1, "-": -1}
-# As the separator, it marks cells that came from no file.
-IN_MEMORY = ""
 _NAME_COLUMNS = {"", "h", "hypothesis", "id", "index", "name", "row", "unnamed 0", "point", "points"}
 
 
@@ -45,18 +44,7 @@ def read_labels(source: object, header: bool | None = None, points_in: str | Non
         row = int((grid.codes == grid.cells.index("-")).any(axis=1).argmax())
         raise InputError(f"{grid.source}, {grid.place(row)}: '-' is a bare sign; write every label in the same way")
     grid.cells = [_WORDS.get(as_text(cell).lower(), cell) for cell in grid.cells]
-    table = _laid_out(grid, header)
-    if header is None and grid.names is None and grid.separator != IN_MEMORY and len(table.names) > 1:
-        # A first hypothesis may rise as a header of numbers does, or hold one slip, but it cannot hold two.
-        top = table.grid.names or table.grid.texts(0)
-        if top[: len(table.names) + 1] == ["0", "1"]:
-            raise InputError(
-                f"{table.source}: the first row, 0 and 1, may be the header that pandas writes or a hypothesis; "
-                "pass --header or --no-header"
-            )
-        is_header = sum(each not in ("-1", "0", "1") for each in top[: max(table.positions.values()) + 1]) > 1
-        if is_header != table.has_header and (not is_header or len(set(top)) == len(top)):
-            table = _laid_out(grid, is_header)
+    table = _laid_out(source, grid, partial(_names_points, grid.source) if header is None else header)
     keys = [name for name in table.names if _names_rows(table, name)][:1]
     columns = _without_names(table, keys)
     values = np.column_stack([table.numbers(name) for name in columns])
@@ -86,11 +74,7 @@ def read_labels(source: object, header: bool | None = None, points_in: str | Non
 def read_masses(source: object, points: int, names: Sequence[str] = ()) -> tuple[Floats, list[str]]:
     """One row or one column of positive numbers, scaled to sum to 1, in the order of the points and their ``names``."""
     grid = _cells(source, "mass", flat=True)
-    table = _laid_out(grid, header=False)
-    first = [float(cell) for cell in grid.texts(np.searchsorted(grid.lines, table.grid.lines[0])) if cell.isdigit()]
-    is_numbered = first == list(range(len(first) or 1)) and len(table) in (2, points + 1) and len(table) != points
-    if grid.names is None and (is_numbered or len(table) < np.count_nonzero(grid.codes.any(axis=1))):
-        table = _laid_out(grid, header=is_numbered or None)  # pandas' header is 0, which is no mass
+    table = _laid_out(source, grid, partial(_heads_masses, np.count_nonzero(grid.codes.any(axis=1)) != points))
     keys = [] if len(table) == 1 or len(table.names) != 2 else [min(table.names, key=table.is_numeric)]
     columns = _without_names(table, keys)
     values = np.column_stack([table.numbers(name) for name in columns])
@@ -106,7 +90,7 @@ def read_masses(source: object, points: int, names: Sequence[str] = ()) -> tuple
     shares = values / values.max()
     shares /= shares.sum()
     _refuse(table, columns, shares < LEAST_SHARE, f"is below the limit of {LEAST_SHARE:g} of the total; raise it")
-    own = [table.text(row, key) for key in keys for row in range(len(table))] or columns * table.has_header
+    own = [table.text(row, key) for key in keys for row in range(len(table))] or (columns if table.has_header else [])
     order = _order(table.source, own, names) if len(own) == points else list(range(points))
     if order != sorted(order):
         table.notes.append(f"{table.source}: the masses were put in the order of the points that they name.")
@@ -126,22 +110,35 @@ def _order(source: str, own: list[str], names: Sequence[str]) -> list[int]:
     return list(range(size))
 
 
-def _laid_out(grid: RawCells, header: bool | None = None) -> InputTable:
+def _laid_out(source: object, grid: RawCells, header: Header) -> InputTable:
     """Only a file can have titles and a header among its rows, so in memory every row and column counts."""
-    grid = replace(grid, notes=list(grid.notes))
-    if grid.separator == IN_MEMORY:
-        names = grid.names or [f"column {at + 1}" for at in range(grid.codes.shape[1])]
-        return InputTable(grid, parse(grid, "."), {name: at for at, name in enumerate(names)})
-    return lay_out(grid, header, None)
+    return lay_out(grid, header) if isinstance(source, str | os.PathLike) else InputTable.of(grid, ".")
+
+
+def _names_points(source: str, first: list[str]) -> bool:
+    """A first hypothesis may rise as a header of numbers does, or hold one slip, but it cannot hold two."""
+    first = first[: max(at for at, each in enumerate(first) if each) + 1]
+    if first == ["0", "1"]:
+        raise InputError(
+            f"{source}: the first row, 0 and 1, may be the header that pandas writes or a hypothesis; "
+            "pass --header or --no-header"
+        )
+    others = [each for each in first if not re.fullmatch(r"[-+]?[01]([.,]0*)?(e[-+]0+)?", each)]
+    return len(others) > 1 and (len(set(first)) == len(first) or not any(map(is_number, first)))
+
+
+def _heads_masses(has_spare_row: bool, first: list[str]) -> bool:
+    """Words, or pandas' header, which starts with 0."""
+    numbers = [*filter(is_number, first)]
+    return not numbers or (has_spare_row and numbers == [*map(str, range(len(numbers)))])
 
 
 def _names_rows(table: InputTable, name: str) -> bool:
     """A column at either side that holds words; or the first, if it is headed as an index or counts past 1."""
-    at, codes = table.names.index(name), table.codes(name)
-    values = table.parsed.values[codes]
+    at, codes, values = table.names.index(name), table.codes(name), table.values(name)
     if at in (0, len(table.names) - 1) and table.parsed.is_word[codes].all() and (len(table) > 1 or table.has_header):
         return True
-    is_headed = table.grid.names and plain_name(table.grid.names[table.positions[name]]) in _NAME_COLUMNS
+    is_headed = table.has_header and plain_name(table.heading(name)) in _NAME_COLUMNS
     counts = len(values) > 3 and values[0] in (0, 1) and (np.diff(values) == 1).all()
     return at == 0 and bool(counts or (is_headed and (len(set(codes)) == len(codes) or values.max() > 1)))
 
@@ -181,7 +178,7 @@ def _cells(source: object, name: str, flat: bool = False) -> RawCells:
     if not grid.codes.size:
         raise InputError(f"{name} is empty; give it a row of numbers")
     is_named = header is not None and header.is_unique
-    return replace(grid, separator=IN_MEMORY, names=[as_text(as_cell(each)) for each in header] if is_named else None)
+    return replace(grid, names=[as_text(as_cell(each)) for each in header] if is_named else None)
 
 
 def _is_row(given: object) -> bool:

@@ -18,8 +18,8 @@ from altheory.io.datasets.roles import USUAL_TARGETS, Choices, DataFile, require
 from altheory.io.tables import InputTable, plain_name, read_table
 from altheory.io.tables.grid import check_size as check_cells
 from altheory.io.tables.layout import lay_out
-from altheory.io.tables.text import read_bytes, read_text, suffix_of
-from altheory.io.tables.typed import from_frame, parquet_frame
+from altheory.io.tables.text import decoding, read_bytes, read_text, suffix_of
+from altheory.io.tables.typed import PICKLED, from_frame, parquet_frame
 
 _LIBSVM_ROW = re.compile(r"[-+]?[\d.][\d.,eE+-]*[ \t]+(qid:\d+[ \t]+)?\d+:[^\s:,;]+([ \t]+\d+:\S*)*[ \t]*(#.*)?")
 _ATTRIBUTE = r"""(?im)^([ \t]*@attribute[ \t]+('[^'\n]*'|"[^"\n]*"|\S+)[ \t]+)"""
@@ -77,7 +77,7 @@ def from_pair(points: Any, labels: Any, name: str, choices: Choices) -> DataFile
         )
     if not isinstance(points, pd.DataFrame) and points.dtype.kind not in "OU":
         matrix = as_matrix(points, name)
-        return DataFile(_table(pd.DataFrame({"y": labels.ravel()}), name), matrix)
+        return DataFile(InputTable.of(from_frame(pd.DataFrame({"y": labels.ravel()}), name)), matrix)
     frame = (
         pd.DataFrame(points).reset_index(drop=True).rename(columns=lambda each: f"X: {each}" if each == "y" else each)
     )
@@ -118,15 +118,10 @@ def from_dataframe(frame: pd.DataFrame, name: str, choices: Choices) -> DataFile
     rest = rest.assign(**{str(frame.columns[at]): 0 for at in taken if plain_name(str(frame.columns[at])) in ignored})
     if not rest.shape[1]:
         raise InputError(f"{name}: say which column holds the labels, with --target")
-    matrix = as_matrix(np.column_stack(blocks), name) if blocks else None
-    return DataFile(_table(rest, name, choices.decimal, keep_rows=bool(blocks)), matrix, titles=titles)
-
-
-def _table(frame: pd.DataFrame, name: str, decimal: str | None = None, keep_rows: bool = True) -> InputTable:
-    table = lay_out(from_frame(frame, name), None, decimal)
-    if len(table) < len(frame) and keep_rows:  # the layout drops empty rows, and the matrix would slip
-        return lay_out(from_frame(frame.astype(object).where(frame.notna() & frame.ne(""), "NA"), name), None, decimal)
-    return table
+    grid = from_frame(rest, name)
+    if not blocks:
+        return DataFile(lay_out(grid, decimal=choices.decimal))
+    return DataFile(InputTable.of(grid, choices.decimal), as_matrix(np.column_stack(blocks), name), titles=titles)
 
 
 def _from_libsvm(text: str, name: str) -> DataFile:
@@ -186,17 +181,12 @@ def _days(dates: pd.Series, pattern: str, source: str) -> pd.Series:
 
 
 def _from_npz(path: Path, choices: Choices) -> DataFile:
-    try:
-        with np.load(path, allow_pickle=False) as archive:
-            fits = sum(member.file_size for member in archive.zip.infolist()) <= 9 * MAX_NUMBERS
-            arrays = dict(archive) if fits else {}
-    except FileNotFoundError as error:
-        raise InputError(f"cannot read {path} ({error.strerror}); check the path") from None
-    except Exception:  # a damaged member gives errors of many kinds
-        fault = "is cut off or damaged, or holds pickled objects, which can run code"
-        raise InputError(f"{path} {fault}; save it again, as numbers or strings") from None
-    if not fits:
-        raise InputError(f"{path} is past the limit of {MAX_NUMBERS:,} numbers; use a part of it")
+    if not path.is_file():
+        raise InputError(f"cannot read {path}, which is no file; check the path")
+    with decoding(path, PICKLED), np.load(path, allow_pickle=False) as archive:
+        if sum(member.file_size for member in archive.zip.infolist()) > 9 * MAX_NUMBERS:
+            raise InputError(f"{path} is past the limit of {MAX_NUMBERS:,} numbers; use a part of it")
+        arrays = dict(archive)
 
     def the(usual: tuple[str, ...], dimensions: int) -> str:
         found = [key for key in arrays if plain_name(key) in usual]
@@ -215,7 +205,7 @@ def _from_npz(path: Path, choices: Choices) -> DataFile:
     spare = [key for key in others if arrays[key].shape == (len(contents.table),) and contents.matrix is not None]
     if spare:
         columns = pd.DataFrame({key: arrays[key].ravel() for key in (*spare, target)})
-        contents = replace(contents, table=_table(columns, str(path)), spare=spare)
+        contents = replace(contents, table=InputTable.of(from_frame(columns, str(path))), spare=spare)
     if unused := [key for key in others if key not in (*choices.group, *choices.feature, choices.split)]:
         contents.table.notes.append(f"Not used: {listed(unused, last='and')}.")
     return replace(contents, target=target)

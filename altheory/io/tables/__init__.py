@@ -12,7 +12,7 @@ from altheory.io.tables.layout import lay_out
 from altheory.io.tables.nested import from_json
 from altheory.io.tables.table import InputTable, plain_name, spelling
 from altheory.io.tables.text import read_bytes, read_text, suffix_of
-from altheory.io.tables.typed import from_array, from_frame, from_npy, from_parquet, from_xlsx
+from altheory.io.tables.typed import from_array, from_frame, from_npy, from_xlsx, parquet_frame
 
 __all__ = ["InputTable", "Source", "plain_name", "read_cells", "read_table", "spelling"]
 
@@ -32,8 +32,6 @@ def read_table(
     Whether it has a ``header``, its ``decimal`` mark and its ``sheet`` are found out unless they are given.
     Rows may be shorter than the others only if the table is ``ragged``.
     """
-    if decimal not in (None, ".", ","):
-        raise InputError(f"the decimal mark is '.' or ',', not {decimal!r}")
     table = lay_out(read_cells(source, sheet), header, decimal)
     if not ragged:
         table.require_whole_rows()
@@ -52,7 +50,7 @@ def read_cells(source: Source, sheet: str | None = None) -> RawCells:
         case ".npy":
             return from_npy(read_bytes(path), name)
         case ".parquet" | ".pq":
-            return from_parquet(read_bytes(path), name)
+            return from_frame(parquet_frame(read_bytes(path), name), name)
         case ".xlsx" | ".xlsm":
             return from_xlsx(read_bytes(path), name, sheet)
         case ".json" | ".jsonl" | ".ndjson":

@@ -1,6 +1,7 @@
 """Finding the table in a grid: its header, and the titles, comments and footers around it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +10,17 @@ from numpy.typing import NDArray
 from altheory.core.errors import InputError, quoted
 from altheory.io.tables.grid import Integers, RawCells, as_text
 from altheory.io.tables.numbers import ParsedCells, parse
-from altheory.io.tables.table import InputTable
+from altheory.io.tables.table import InputTable, positions_of
 
 MAX_TITLE_ROWS = 100
 SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|avg|median|std|sd|stdev|min|max):?", re.IGNORECASE)
 _UNIT = re.compile(r"[-:=+]*|%|[(\[].*[)\]]")
 
+# Whether a table has a header, or a test of its first row. None leaves it to be found out.
+Header = bool | Callable[[list[str]], bool] | None
 
-def lay_out(grid: RawCells, header: bool | None, decimal: str | None) -> InputTable:
+
+def lay_out(grid: RawCells, header: Header = None, decimal: str | None = None) -> InputTable:
     numbers = parse(grid, decimal)
     rows: Integers = np.flatnonzero(grid.codes.any(axis=1))
     if not len(rows):
@@ -30,7 +34,9 @@ def lay_out(grid: RawCells, header: bool | None, decimal: str | None) -> InputTa
     if names is None:
         top = None if header is False else _header(grid, rows, numeric, used, counts, words)
         start = top if top is not None else rows[np.argmax(counts[rows] > 0)]
-        if top is None and (header or (header is None and _counts_columns(grid, numbers, rows[rows >= start]))):
+        if callable(header):
+            top = start if header(grid.texts(start)) else None
+        elif top is None and (header or (header is None and _counts_columns(grid, numbers, rows[rows >= start]))):
             top = start
         rows = _skip(grid, rows, rows[rows < start], "above the table")
         if top is not None:
@@ -145,15 +151,11 @@ def _skip(grid: RawCells, rows: Integers, skipped: Integers, why: str) -> Intege
 
 def _table(grid: RawCells, numbers: ParsedCells, rows: Integers, names: list[str] | None) -> InputTable:
     codes = grid.codes[rows]
-    given = [" ".join(name.split()) for name in names] if names else [""] * codes.shape[1]
-    kept = codes.any(axis=0) | np.array([bool(name) for name in given])
+    headings = [" ".join(name.split()) for name in names] if names else [""] * codes.shape[1]
+    kept = codes.any(axis=0) | np.array([bool(name) for name in headings])
     if names is None:  # Between others, an empty column still counts as a step of a matrix.
         kept[: np.flatnonzero(kept)[-1]] = True
-    positions: dict[str, int] = {}
-    for position in np.flatnonzero(kept).tolist():
-        name = given[position] or f"column {position + 1}"
-        positions[f"{name} (column {position + 1})" if name in positions else name] = position
-    body = replace(grid, codes=codes, lines=grid.lines[rows], widths=grid.widths[rows], names=given if names else None)
+    body = replace(grid, codes=codes, lines=grid.lines[rows], widths=grid.widths[rows], names=names and headings)
     blank = ~grid.codes.any(axis=1) & (grid.widths >= grid.widths[rows].max())
     body.blank_lines = [*grid.blank_lines, *grid.lines[blank].tolist()]
-    return InputTable(body, numbers, positions)
+    return InputTable(body, numbers, {name: at for name, at in positions_of(headings).items() if kept[at]})

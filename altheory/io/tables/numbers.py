@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from altheory.core.errors import InputError
 from altheory.io.tables.grid import CellValue, RawCells
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "null", "none", "-", "--", "–", "—", "?"})
@@ -48,6 +49,8 @@ def is_number(cell: CellValue) -> bool:
 
 
 def parse(grid: RawCells, decimal: str | None) -> ParsedCells:
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark is '.' or ',', not {decimal!r}")
     point, comma = np.fromiter(map(_readings, grid.cells), np.dtype((float, 2)), len(grid.cells)).T
     only_point, only_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)
     either = ~np.isnan(point) & ~np.isnan(comma) & (point != comma)

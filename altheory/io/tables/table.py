@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from altheory.core.errors import InputError, quoted, unknown
 from altheory.io.tables.grid import Integers, RawCells, as_text
-from altheory.io.tables.numbers import PLUS_MINUS, ParsedCells
+from altheory.io.tables.numbers import PLUS_MINUS, ParsedCells, parse
 
 _INDEX = re.compile(r"|index|idx|row|unnamed \d+( \d+)?")
 
@@ -31,6 +31,15 @@ def spelling(word: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", word).casefold().rstrip(".").split())
 
 
+def positions_of(headings: list[str]) -> dict[str, int]:
+    """A column with no heading is called "column 3", by its place in the file."""
+    positions: dict[str, int] = {}
+    for position, heading in enumerate(headings):
+        name = " ".join(heading.split()) or f"column {position + 1}"
+        positions[f"{name} (column {position + 1})" if name in positions else name] = position
+    return positions
+
+
 @dataclass(frozen=True)
 class InputTable:
     """``notes`` say what was guessed or left out. Rows count from 0."""
@@ -38,6 +47,11 @@ class InputTable:
     grid: RawCells
     parsed: ParsedCells
     positions: dict[str, int]
+
+    @classmethod
+    def of(cls, grid: RawCells, decimal: str | None = None) -> "InputTable":
+        """Every row and column, as they are. ``layout`` is for a grid that has other things in it too."""
+        return cls(grid, parse(grid, decimal), positions_of(grid.names or [""] * grid.codes.shape[1]))
 
     def __len__(self) -> int:
         return len(self.grid.lines)
@@ -56,15 +70,18 @@ class InputTable:
 
     @property
     def names(self) -> list[str]:
-        """A column with no name is called "column 3", by its place in the file."""
         return list(self.positions)
 
     @cached_property
     def index_columns(self) -> list[str]:
         """Those that only number the rows, as pandas and R write them."""
-        header = self.grid.names or []
-        unnamed = [name for name, at in self.positions.items() if header and _INDEX.fullmatch(plain_name(header[at]))]
-        return [name for name in unnamed if self.positions[name] < 2 and self.is_whole(name, gaps=False)]
+        first = [name for name, at in self.positions.items() if self.has_header and at < 2]
+        unnamed = [name for name in first if _INDEX.fullmatch(plain_name(self.heading(name)))]
+        return [name for name in unnamed if self.is_whole(name, gaps=False)]
+
+    def heading(self, name: str) -> str:
+        """As the file has it."""
+        return self.grid.names[self.positions[name]].strip() if self.grid.names else ""
 
     def column(self, wanted: str | int) -> str:
         """The name of a column, given in any case or spacing, or as a number from 1."""
@@ -85,6 +102,11 @@ class InputTable:
 
     def codes(self, name: str) -> Integers:
         return self.grid.codes[:, self.positions[name]]
+
+    def cells(self, name: str) -> NDArray[np.object_]:
+        """As the file has them, with None for an empty one."""
+        found, codes = pd.factorize(self.codes(name))
+        return np.array([self.grid.cells[code] if code else None for code in codes.tolist()], object)[found]
 
     def values(self, name: str) -> NDArray[np.float64]:
         """NaN for whatever is no number."""
@@ -125,10 +147,9 @@ class InputTable:
         """The second numbers of cells such as 0.6 ± 0.01, if the column starts with one."""
         if not PLUS_MINUS.search(self.text(0, name)):
             return None
-        found, codes = pd.factorize(self.codes(name))
-        texts = pd.Series([PLUS_MINUS.split(as_text(self.grid.cells[code]))[1:] for code in codes.tolist()]).str[0]
-        values = pd.to_numeric(texts.str.replace(",", ".").str.rstrip(" %"), errors="coerce")
-        return np.asarray(values.to_numpy(float) / np.where(self.parsed.percent[codes], 100, 1))[found]
+        seconds = pd.Series(self.cells(name)).astype(str).str.split(PLUS_MINUS).str[1]
+        values = pd.to_numeric(seconds.str.replace(",", ".").str.rstrip(" %"), errors="coerce")
+        return np.asarray(values.to_numpy(float) / np.where(self.parsed.percent[self.codes(name)], 100, 1))
 
     def words(self, name: str) -> "pd.Categorical[str]":
         """A column as names, in sorted order. 1 and 1.0 are one name, and an empty cell is ""."""

@@ -1,7 +1,8 @@
 """From a path to bytes, and from bytes to text."""
 
+import contextlib
 import gzip
-import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import charset_normalizer
@@ -21,14 +22,24 @@ def suffix_of(path: Path) -> str:
 def read_bytes(path: Path) -> bytes:
     try:
         check_bytes(str(path), path.stat().st_size)
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file, decoding(path):
             content = file.read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path} is cut off or damaged; compress it again") from None
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}); check the path") from None
     check_bytes(str(path), len(content))
     return content
+
+
+@contextlib.contextmanager
+def decoding(source: object, other_cause: str = "") -> Iterator[None]:
+    """Around a library's reader. Gzip, zip, XML, Thrift and NumPy each have errors of their own for a damaged file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        fault = f"is cut off or damaged{other_cause} ({type(error).__name__})"
+        raise InputError(f"{source} {fault}; save it again") from None
 
 
 def check_bytes(source: str, size: int) -> None:

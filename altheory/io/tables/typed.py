@@ -11,14 +11,17 @@ import pandas as pd
 from altheory.core.errors import InputError, quoted, unknown
 from altheory.io.tables.grid import CellValue, RawCells, as_cell, as_text, check_size, from_rows
 from altheory.io.tables.numbers import is_number
-from altheory.io.tables.text import check_bytes
+from altheory.io.tables.text import check_bytes, decoding
+
+PICKLED = ", or holds pickled objects, which can run code, in place of numbers or strings"
 
 
 def from_frame(frame: pd.DataFrame, source: str, *, named: bool = True) -> RawCells:
     check_size(source, *frame.shape)
+    counts_rows = isinstance(frame.index, pd.RangeIndex) and frame.index.step == 1 and frame.index.start in (0, 1)
     if any(frame.index.names):
         frame = frame.reset_index([name for name in frame.index.names if name and name not in frame.columns])
-    elif frame.index.nlevels == 1 and not _only_counts_rows(frame):
+    elif frame.index.nlevels == 1 and not counts_rows:  # It may hold the names of runs, or label counts.
         frame = frame.reset_index(names="", allow_duplicates=True)
     cells: list[CellValue] = [""]
     codes = np.zeros(frame.shape, np.int32)
@@ -39,11 +42,6 @@ def from_frame(frame: pd.DataFrame, source: str, *, named: bool = True) -> RawCe
     return RawCells(source, "row", cells, codes, rows, np.full(len(frame), len(names)), names if named else None)
 
 
-def _only_counts_rows(frame: pd.DataFrame) -> bool:
-    """An unnamed index may hold the names of runs, or label counts."""
-    return isinstance(frame.index, pd.RangeIndex) and frame.index.step == 1 and frame.index.start in (0, 1)
-
-
 def from_array(array: np.ndarray, source: str) -> RawCells:
     if array.dtype.names:
         return from_frame(pd.DataFrame(array.ravel()), source)
@@ -57,16 +55,9 @@ def from_array(array: np.ndarray, source: str) -> RawCells:
 
 
 def from_npy(content: bytes, source: str) -> RawCells:
-    try:
+    with decoding(source, PICKLED):
         array = np.asarray(np.load(io.BytesIO(content), allow_pickle=False))
-    except Exception:  # A damaged header gives errors of many kinds.
-        fault = "is cut off or damaged, or holds pickled objects, which can run code"
-        raise InputError(f"{source} {fault}; save it again as floats, with NaN for padding") from None
     return from_array(array, source)
-
-
-def from_parquet(content: bytes, source: str) -> RawCells:
-    return from_frame(parquet_frame(content, source), source)
 
 
 def parquet_frame(content: bytes, source: str) -> pd.DataFrame:
@@ -74,37 +65,27 @@ def parquet_frame(content: bytes, source: str) -> pd.DataFrame:
         from pyarrow import BufferReader, parquet
     except ImportError:
         raise InputError(f"{source} is Parquet; to read it, run: pip install 'altheory[parquet]'") from None
-    try:
+    with decoding(source):
         file = parquet.ParquetFile(BufferReader(content))
         check_size(source, file.metadata.num_rows, file.metadata.num_columns)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_bytes(f"{source}, unpacked", sum(group.total_byte_size for group in groups))
         frame: pd.DataFrame = file.read(use_threads=False).to_pandas(use_threads=False)
-    except InputError:
-        raise
-    except Exception as error:  # Arrow, Thrift and pandas' metadata each have errors of their own.
-        raise InputError(f"{source} is cut off or damaged ({type(error).__name__}); save it again") from None
     return frame
 
 
 def from_xlsx(content: bytes, source: str, sheet: str | None) -> RawCells:
     import openpyxl
 
-    try:
-        with zipfile.ZipFile(file := io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
-            check_bytes(f"{source}, unpacked", sum(member.file_size for member in archive.infolist()))
-            # Only the slower mode sees merged cells.
-            merged = any(b"<mergeCell " in archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-            book = openpyxl.load_workbook(file, read_only=not merged, data_only=True, keep_links=False)
-            if sheet is not None and sheet not in book.sheetnames:
-                raise unknown("sheet", sheet, book.sheetnames)
-            grids = {each.title: _from_sheet(each, source) for each in ([book[sheet]] if sheet else book.worksheets)}
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets the errors of zip, zlib and XML through
-        raise InputError(
-            f"{source} is cut off, locked or no workbook ({type(error).__name__}); save it again"
-        ) from None
+    with decoding(source, ", or locked"), warnings.catch_warnings(action="ignore"):
+        archive = zipfile.ZipFile(file := io.BytesIO(content))
+        check_bytes(f"{source}, unpacked", sum(member.file_size for member in archive.infolist()))
+        # Only the slower mode sees merged cells.
+        merged = any(b"<mergeCell " in archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        book = openpyxl.load_workbook(file, read_only=not merged, data_only=True, keep_links=False)
+        if sheet is not None and sheet not in book.sheetnames:
+            raise unknown("sheet", sheet, book.sheetnames)
+        grids = {each.title: _from_sheet(each, source) for each in ([book[sheet]] if sheet else book.worksheets)}
     with_numbers = [name for name, grid in grids.items() if any(map(is_number, grid.cells))] or list(grids)
     tables = [name for name in with_numbers if min(grids[name].codes.any(axis=1).sum(), grids[name].codes.shape[1]) > 1]
     chosen, *others = tables or with_numbers

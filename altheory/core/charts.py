@@ -63,6 +63,15 @@ class LetteredChart(Chart):
 
 
 @dataclass(frozen=True)
+class HeatMap(Chart):
+    """Rows of ``cells``, numbered ``across`` and ``down``. Its two series name true and false. It is never stored."""
+
+    cells: tuple[tuple[bool, ...], ...] = ()
+    across: tuple[int, ...] = ()
+    down: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class KeyedChart(Chart):
     """A series looks as its label's place in ``keys`` says, and so the same in every chart. It is never stored."""
 

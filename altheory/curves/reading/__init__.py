@@ -114,7 +114,7 @@ def _lacks(table: InputTable, options: Options, role: str) -> bool:
 
 def _may_hold_scores(table: InputTable) -> bool:
     """A file of settings has one row, and a list of the points bought has whole numbers."""
-    values = [table.parsed.values[table.codes(name)] for name in table.names]
+    values = [table.values(name) for name in table.names]
     varied = [each for each in values if np.isfinite(each).any() and np.nanmax(each) > np.nanmin(each)]
     return any(is_metric(name) or is_count(name) for name in table.names if len(table) > 1) or any(
         (each[np.isfinite(each)] % 1).any() for each in varied

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from altheory.core.errors import InputError, listed, quoted
+from altheory.curves import POOL
 from altheory.curves.reading.options import ColumnNames, Options
 from altheory.io.tables import InputTable, plain_name
 from altheory.io.tables.nested import MATRIX_STEP
@@ -66,17 +67,33 @@ _NAMES = {
 ANY = "*"
 WIDE = "If the columns are data sets or strategies, pass --shape wide with --score accuracy or --score error"
 ROLES = (*_NAMES, "key", "index", "scores", "ignore", "outcomes")
+_MEANINGS = {
+    "strategy": "the strategy",
+    "run": "the run",
+    "data": "the data set",
+    "count": "the labels used",
+    "eps": "the error level",
+    "dimension": "d",
+    "reached": "whether it was reached",
+    "censored": "whether it was cut off",
+    "success": "whether it was right",
+    "sd": "its standard deviation",
+    "se": "its standard error",
+    "repeats": "the number of runs",
+    POOL: "the size of the pool",
+}
 _SEVERAL = ("strategy", "run", "data")
 
 
 @dataclass
 class Roles:
-    """The columns of ``table`` that have each role."""
+    """The columns of ``table`` that have each role. If it ``is_tracked``, it is a tracker's export."""
 
     table: InputTable
     taken: dict[str, list[str]] = field(default_factory=dict)
     variables: tuple[str, ...] = ()
     options: Options = field(default_factory=Options)
+    is_tracked: bool = False
 
     def __getitem__(self, role: str) -> list[str]:
         return self.taken.get(role, [])
@@ -85,6 +102,11 @@ class Roles:
     def free(self) -> list[str]:
         used = {name for names in self.taken.values() for name in names}
         return [name for name in self.table.names if name not in used]
+
+    @property
+    def unused(self) -> list[str]:
+        """The free columns that do more than number the rows."""
+        return [name for name in self.free if name not in self.table.index_columns]
 
     def find(self, role: str) -> list[str]:
         """Unless the role is filled, give it the columns with its usual names."""
@@ -105,10 +127,10 @@ class Roles:
         return self.candidates("other score") if role == "score" and self.options.any_score else []
 
     def describe(self, meanings: dict[str, str]) -> str:
+        meanings = _MEANINGS | meanings
         used = {role: names for role, names in self.taken.items() if names and role not in ("ignore", "outcomes")}
         parts = [f"{listed(names)} as {meanings.get(role, role)}" for role, names in used.items()]
-        unused = [name for name in self.free if name not in self.table.index_columns]
-        unused += self["outcomes"] + self["ignore"]
+        unused = self.unused + self["outcomes"] + self["ignore"]
         return f"Took {', '.join(parts)}." + (f" Not used: {listed(unused)}." if unused else "")
 
     def _are_complements(self, names: list[str]) -> bool:
@@ -148,15 +170,16 @@ def assign(table: InputTable, options: Options, variables: Collection[str]) -> R
         roles.find(role)
     if options.run is None:
         # Where a tracker has a run for each budget, its id names the row, and the seed names the curve.
-        roles.taken["run"] = [name for name in roles["run"] if not _names_rows(table, name)] or roles["run"]
+        shared = [name for name in roles["run"] if table.is_numeric(name) or table.kinds(name) < len(table)]
+        roles.taken["run"] = shared or roles["run"]
     return roles
 
 
-def find_count(roles: Roles, options: Options) -> bool:
+def find_count(roles: Roles) -> bool:
     """A counter of rounds is the column of labels only if the user says so, or gives the labels of each round."""
     if roles.find("count") or not (counters := roles.candidates("counter")):
         return bool(roles["count"])
-    if options.budgets is None:
+    if roles.options.budgets is None:
         others = f" Its other columns are {listed(rest)}." if (rest := sorted({*roles.free} - {*counters})) else ""
         raise MissingColumnError(
             f"{roles.table.source}: {listed(counters[:1])} may count rounds, not labels; name the column of labels "
@@ -224,10 +247,6 @@ def ask(table: InputTable, lacking: str) -> InputError:
         "Give names or numbers, as --run COLUMN --labels COLUMN and --accuracy COLUMN or --error COLUMN; "
         "for a matrix of runs by label counts, pass --shape matrix. " + WIDE
     )
-
-
-def _names_rows(table: InputTable, name: str) -> bool:
-    return not table.is_numeric(name) and len(np.unique(table.codes(name))) == len(table)
 
 
 def _without_unit(name: str) -> str:

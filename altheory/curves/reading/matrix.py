@@ -10,9 +10,8 @@ from altheory.core.arrays import Floats
 from altheory.core.errors import InputError, listed
 from altheory.curves.reading.columns import RUN_WORD, WIDE, Roles, ask, find_count, is_count, is_metric
 from altheory.curves.reading.options import Options
-from altheory.curves.reading.records import Records, counts, identities, join, note_rows, runs_of, without_duplicates
-from altheory.curves.reading.scores import as_errors, find_kind, is_negated
-from altheory.curves.reading.settings import as_records
+from altheory.curves.reading.points import as_curves, melted
+from altheory.curves.reading.records import Records, counts, identities
 from altheory.io.tables import InputTable, plain_name
 from altheory.io.tables.grid import Integers
 
@@ -38,43 +37,26 @@ def looks_like_matrix(roles: Roles) -> bool:
     return len(headings) > 2 and not named
 
 
-def read_matrix(roles: Roles, options: Options) -> Records:
-    table = roles.table
-    key = _key_column(roles, options)
+def read_matrix(roles: Roles) -> Records:
+    table, has_key = roles.table, _key_column(roles)
     headings = _headings(roles)
-    names = roles["score"] or list(headings) or [name for name in roles.free if _holds_scores(table, name)]
+    names = roles["score"] or list(headings) or [name for name in roles.unused if _holds_scores(table, name)]
     if not names:
         raise ask(table, "the scores")
     roles.taken["score"] = names
-    values = np.column_stack([table.numbers(name) for name in names])
-    sign = -1 if is_negated(values) else 1
-    by_row = _runs_are_rows(roles, options, headings, sign * values)
-    if key:
+    by_row = _runs_are_rows(roles, headings)
+    if has_key:
         roles.taken["run" if by_row else "count"] = roles.taken.pop("key")
-    rows = _by_row(roles, options, headings, values) if by_row else _by_column(roles, options, headings, values)
-    rows = rows.assign(error=values.ravel(), column=np.tile(np.arange(len(names)), len(table)))
-    rows = rows.sort_values("labels", kind="stable")
-    note_rows(table, np.flatnonzero(table.grid.widths <= table.positions[names[-1]]), "shorter than the longest row")
-    rows["run"] = runs_of(rows)
-    real = rows[(sign * rows["error"] > 0) & (rows["error"] != -1)]
-    if real.empty:
-        raise InputError(f"{table.source} holds no score above 0; check the file")
-    kind = find_kind(table, names, real, real["run"].to_numpy(), options)
-    rows = _without_padding(table, rows, kind[0], options.padding)
-    rows, scale = as_errors(table, names, rows.drop(columns="run"), rows["run"].to_numpy(), kind, options)
-    rows = without_duplicates(rows, roles, "labels")
-    meanings = {"score": str(scale), "count": "the labels used", "run": "the run", "strategy": "the strategy"}
-    layout = "a run in each row" if by_row else "a run in each column"
-    note = f"Read a matrix with {layout} (--runs-in sets it). {roles.describe(meanings)}"
-    return as_records("curves", roles, rows, note, scale)
+    points = _by_row(roles, headings) if by_row else _by_column(roles, headings)
+    layout = f"a matrix with a run in each {'row' if by_row else 'column'} (--runs-in sets it)"
+    return as_curves(roles, points, "matrix", layout)
 
 
 def _headings(roles: Roles) -> dict[str, NumberedHeading]:
     """The free columns whose heading is numbered, and shares its stem with another."""
     table, found = roles.table, {}
-    for name in roles["score"] or roles.free:
-        text = table.grid.names[table.positions[name]] if table.grid.names else ""
-        if name not in table.index_columns and (match := _NUMBERED.fullmatch(text)):
+    for name in roles["score"] or roles.unused:
+        if match := _NUMBERED.fullmatch(table.heading(name)):
             number = re.sub(r"\D", "", match[2]) if match[2] else match[3].replace(",", ".")
             sign = -1 if match[1] == "-" else 1
             found[name] = NumberedHeading(plain_name(f"{match[1]} {match[4]}"), sign * float(number))
@@ -84,13 +66,13 @@ def _headings(roles: Roles) -> dict[str, NumberedHeading]:
 
 def _holds_scores(table: InputTable, name: str) -> bool:
     summary = plain_name(name) in ("mean", "avg", "average", "median", "std", "sd", "min", "max")
-    return not summary and name not in table.index_columns and (table.is_numeric(name) or not table.codes(name).any())
+    return not summary and (table.is_numeric(name) or not table.codes(name).any())
 
 
-def _key_column(roles: Roles, options: Options) -> bool:
+def _key_column(roles: Roles) -> bool:
     """Find the columns that name the rows. True if one holds numbers that may be runs or label counts."""
     table, headings = roles.table, _headings(roles)
-    if find_count(roles, options):
+    if find_count(roles):
         return False
     for name in [name for name in roles.free[:2] if name not in headings]:
         if table.codes(name).any() and not table.is_numeric(name):
@@ -107,7 +89,7 @@ def _key_column(roles: Roles, options: Options) -> bool:
 
 def _is_key(roles: Roles, name: str, headings: dict[str, NumberedHeading]) -> bool:
     table = roles.table
-    values, last = (table.parsed.values[table.codes(each)] for each in (name, roles.free[-1]))
+    values, last = table.values(name), table.values(roles.free[-1])
     if name in roles["score"] or not np.isfinite(values).all() or (values % 1).any() or np.ptp(values) == 0:
         return False
     if headings and name not in headings:
@@ -119,18 +101,18 @@ def _is_key(roles: Roles, name: str, headings: dict[str, NumberedHeading]) -> bo
     return bool(evenly or values.max() > 100 or (values.max() > 1 >= np.nanmax([0, *scores.ravel()[:1000], *last])))
 
 
-def _runs_are_rows(roles: Roles, options: Options, headings: dict[str, NumberedHeading], values: Floats) -> bool:
-    if options.runs_in:
-        return options.runs_in == "rows"
+def _runs_are_rows(roles: Roles, headings: dict[str, NumberedHeading]) -> bool:
+    if roles.options.runs_in:
+        return roles.options.runs_in == "rows"
+    values = np.column_stack([*map(roles.table.numbers, roles["score"])])
     named_runs = headings and all(re.search(rf"\b{RUN_WORD}\b", each.stem) for each in headings.values())
     if roles["count"] or named_runs or values.shape[1] == 1:
         return False
     if roles["run"] or len(values) == 1:
         return True
     # Scores differ more between label counts than between runs. Ranks make that so on any scale.
-    ranks = pd.DataFrame(
-        pd.Series(np.where(values > 0, values, np.nan).ravel()).rank().to_numpy().reshape(values.shape)
-    )
+    scores = pd.Series(values.ravel()).replace([0, -1], np.nan)
+    ranks = pd.DataFrame(scores.rank().to_numpy().reshape(values.shape))
     within_columns, within_rows = ranks.var(axis=0).mean(), ranks.var(axis=1).mean()
     if not max(within_columns, within_rows) > 1.5 * min(within_columns, within_rows):
         raise InputError(
@@ -140,8 +122,8 @@ def _runs_are_rows(roles: Roles, options: Options, headings: dict[str, NumberedH
     return bool(within_columns < within_rows)
 
 
-def _by_row(roles: Roles, options: Options, headings: dict[str, NumberedHeading], values: Floats) -> pd.DataFrame:
-    table, width = roles.table, values.shape[1]
+def _by_row(roles: Roles, headings: dict[str, NumberedHeading]) -> pd.DataFrame:
+    table, options, width = roles.table, roles.options, len(roles["score"])
     if len({each.stem for each in headings.values()}) > 1:
         raise InputError(f"{table.source}: the headings {listed(headings)} are of several kinds; keep one kind")
     given = np.array([each.number for each in headings.values()]) if len(headings) == width else None
@@ -156,26 +138,22 @@ def _by_row(roles: Roles, options: Options, headings: dict[str, NumberedHeading]
     stem = next((each.stem for each in headings.values()), "")
     if stem and not (is_count(stem) or is_metric(stem) or options.budgets is not None):
         given = None  # The numbers of set1 and round_5 count something else.
-    labels = labels_at(table, options, given, steps, is_count(stem))[:width]
-    return rows.loc[rows.index.repeat(width)].reset_index(drop=True).assign(labels=np.tile(labels, len(table)))
+    points = melted(roles, rows)
+    return points.assign(labels=labels_at(table, options, given, steps, is_count(stem))[points["column"]])
 
 
-def _by_column(roles: Roles, options: Options, headings: dict[str, NumberedHeading], values: Floats) -> pd.DataFrame:
-    table, names = roles.table, roles["score"]
-    rows = identities(roles)
+def _by_column(roles: Roles, headings: dict[str, NumberedHeading]) -> pd.DataFrame:
+    table, options, names = roles.table, roles.options, roles["score"]
     given = counts(table, roles["count"][0]) if roles["count"] else None
     lines = table.grid.lines if given is not None else _lines_of_steps(table, options)
     named = any(is_count(name) or options.count is not None for name in roles["count"])
-    rows["labels"] = labels_at(table, options, given, len(lines), named)[np.isin(lines, table.grid.lines)]
-    rows = rows.loc[rows.index.repeat(len(names))].reset_index(drop=True)
-    column = np.tile(np.arange(len(names)), len(table))
-    rows["trial"] = join(pd.Categorical(rows["trial"]), pd.Categorical(names)[column])
+    labels = labels_at(table, options, given, len(lines), named)[np.isin(lines, table.grid.lines)]
+    rows, of_columns = identities(roles).assign(labels=labels), {"trial": names}
     if options.any_score and all(name in headings and re.search(RUN_WORD, headings[name].stem) for name in names):
-        rows["seed"] = pd.Categorical([f"{headings[name].number:.0f}" for name in names])[column]
+        rows, of_columns["seed"] = rows.drop(columns="seed"), [f"{headings[name].number:.0f}" for name in names]
     if len(headings) == len(names) and len({each.stem for each in headings.values()}) > 1:
-        stems = [re.sub(rf" {RUN_WORD}$", "", each.stem) for each in headings.values()]
-        rows["strategy"] = join(pd.Categorical(rows["strategy"]), pd.Categorical(stems)[column])
-    return rows
+        of_columns["strategy"] = [re.sub(rf" {RUN_WORD}$", "", each.stem) for each in headings.values()]
+    return melted(roles, rows, **of_columns)
 
 
 def _lines_of_steps(table: InputTable, options: Options) -> Integers:
@@ -212,35 +190,3 @@ def labels_at(table: InputTable, options: Options, given: Floats | None, length:
             f"--budgets 1,2; otherwise give --budgets every count, or the first two of even steps. {WIDE}"
         )
     return given
-
-
-def _without_padding(table: InputTable, rows: pd.DataFrame, kind: str, padded: bool | None) -> pd.DataFrame:
-    """0 or -1 before a run's first score or after its last is padding, unless an error may have come down to 0."""
-    scores = rows["error"]
-    real = ~scores.isin([] if padded is False else [0, -1]) & scores.notna()
-    seen = real.groupby(rows["run"]).cumsum()
-    padding = ~real & (seen == 0)
-    after = ~real & ~padding & (seen == real.groupby(rows["run"]).transform("sum"))
-    leading = (padding & (scores == 0)).groupby(rows["run"]).sum()[real.groupby(rows["run"]).any()]
-    if padded is None and kind == "accuracy" and leading.nunique() > 1:  # F1 is often 0 at first.
-        raise InputError(
-            f"{table.source}: some runs start with zeros; pass --no-padding if they are scores of 0, or --padding"
-        )
-    if padded is None and kind == "error" and (after & (scores == 0)).any():
-        ends = scores[real].groupby(rows["run"]).last()[rows["run"][after & (scores == 0)].unique()]
-        # A test set of m points gives errors in steps of 1/m, and reaches 0 from a few such steps.
-        if ends.median() <= 10 * np.diff(np.unique(scores.dropna())).min():
-            if not (~padding & ~after & (scores == 0)).any():  # A run that leaves 0 again shows that it is a score.
-                raise InputError(
-                    f"{table.source}: runs end in zeros; pass --no-padding if they are errors of 0, or --padding"
-                )
-            after &= scores != 0
-    padding |= after
-    if padding.any():
-        table.notes.append(
-            f"{table.source}: took gaps, 0 or -1 at the ends of runs as padding ({padding.sum():,} cells)."
-        )
-    note_rows(table, rows["row"][scores.isna() & ~padding].to_numpy(), "a gap within a run, so the point is left out")
-    if lost := rows["run"].nunique() - rows["run"][real].nunique():
-        table.notes.append(f"{table.source}: left out {lost:,} runs that hold nothing but padding.")
-    return rows[~padding & scores.notna()]

@@ -15,7 +15,7 @@ from altheory.curves import POOL, Curves
 from altheory.curves.reading.columns import Roles
 from altheory.curves.reading.naming import seeds_in, without_runs
 from altheory.curves.reading.scores import ScoreUnit
-from altheory.io.tables import InputTable, spelling
+from altheory.io.tables import InputTable, plain_name, spelling
 from altheory.io.tables.grid import Integers
 from altheory.io.tables.layout import SUMMARY
 
@@ -97,22 +97,21 @@ def _refuse_other_rows(roles: Roles) -> None:
 
 
 def _take_strategies_from_runs(roles: Roles, rows: pd.DataFrame) -> None:
-    """As from margin_seed0, if each name that is left has several runs."""
+    """As from margin_seed0, if a name that is left has several runs. A tracker has only runs, so there one will do."""
     table = roles.table
-    for name in roles["run"]:
-        words = table.words(name)
-        if table.is_numeric(name):
-            continue
-        names = [*words.categories]
-        stems = pd.Categorical(without_runs(names, "runs"))[words.codes]
+    for name in [name for name in roles["run"] if not table.is_numeric(name)]:
+        words, is_tracked = table.words(name), roles.is_tracked and "id" not in plain_name(name).split()
+        stems = pd.Categorical(without_runs([*words.categories], "runs"))[words.codes]
         sizes = rows["trial"].groupby(pd.Series(stems), observed=True).nunique()
-        if len(sizes) > 1 and sizes.max() > 1 and all(sizes.index):
-            rows["strategy"] = stems = pd.Categorical(without_runs(names, roles.options.numbers))[words.codes]
-            table.notes.append(
-                f"{table.source}: took the strategies {listed(stems.categories)} from {listed([name])}; "
-                "naming it in --run would make them one."
-            )
-            return
+        if is_tracked or (len(sizes) > 1 and sizes.max() > 1 and all(sizes.index)):
+            found = [each or "unnamed" for each in without_runs([*words.categories], roles.options.numbers)]
+            if len(set(found)) > 1:
+                rows["strategy"] = pd.Categorical(found)[words.codes]
+                table.notes.append(
+                    f"{table.source}: took the strategies {listed(sorted(set(found)))} from {listed([name])}; "
+                    "naming it in --run would make them one."
+                )
+                return
 
 
 def _seeds(roles: Roles, rows: pd.DataFrame) -> "pd.Categorical[str]":
@@ -154,8 +153,7 @@ def without_duplicates(rows: pd.DataFrame, roles: Roles, step: str) -> pd.DataFr
         return rows
     later = rows[conflicts].iloc[0]
     first, second = int(rows["row"][(rows[key] == later[key]).all(axis=1)].iloc[0]), int(later["row"])
-    apart = [name for name in roles.free if table.text(first, name) != table.text(second, name)]
-    apart = [name for name in apart if name not in table.index_columns]
+    apart = [name for name in roles.unused if table.text(first, name) != table.text(second, name)]
     remedy = "if it was resumed, pass --repeated last or --repeated first"
     remedy += "" if roles["run"] else "; otherwise add a column that names the run"
     if apart:
@@ -173,17 +171,11 @@ def without_duplicates(rows: pd.DataFrame, roles: Roles, step: str) -> pd.DataFr
 
 def _joined(table: InputTable, names: list[str], optional: bool = False) -> "pd.Categorical[str]":
     """Columns after the first may be ``optional``, as a setting is that only one strategy has."""
-    joined = pd.Categorical([""])[np.zeros(len(table), int)]
-    for index, name in enumerate(names):
-        if not (optional and index):
-            table.refuse(table.codes(name) == 0, name, "names no run or strategy; fill it in on every row")
-        if (
-            table.parsed.is_number[table.codes(name)].mean() >= 0.75
-            and table.parsed.is_word[table.codes(name)].sum() == 1
-        ):
+    for name in names[: 1 if optional else None]:
+        table.refuse((codes := table.codes(name)) == 0, name, "names no run or strategy; fill it in on every row")
+        if table.parsed.is_number[codes].mean() >= 0.75 and table.parsed.is_word[codes].sum() == 1:
             table.numbers(name)  # One word among numbered runs is a slip, not a run.
-        joined = join(joined, table.words(name)) if index else table.words(name)
-    return joined
+    return reduce(join, map(table.words, names)) if names else pd.Categorical([""])[np.zeros(len(table), int)]
 
 
 def join(left: "pd.Categorical[str]", right: "pd.Categorical[str]") -> "pd.Categorical[str]":

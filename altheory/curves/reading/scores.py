@@ -10,10 +10,8 @@ import pandas as pd
 from altheory.core.arrays import Flags, Floats
 from altheory.core.errors import InputError, listed
 from altheory.curves import Curves
-from altheory.curves.reading.columns import is_bare_metric, is_loss, kind_of
-from altheory.curves.reading.options import Options
-from altheory.io.tables import InputTable, plain_name
-from altheory.io.tables.grid import Integers
+from altheory.curves.reading.columns import Roles, is_bare_metric, is_loss, kind_of
+from altheory.io.tables import plain_name
 
 _UNITS = "pass --unit mixed if only the runs that pass 1 are in percent, or --unit percent if all are"
 
@@ -55,63 +53,64 @@ def is_negated(scores: Floats) -> bool:
     return not (scores > 0).any() and bool(((scores < 0) & (scores != -1)).any())
 
 
-def find_kind(
-    table: InputTable, names: list[str], rows: pd.DataFrame, runs: Integers, options: Options
-) -> tuple[str, bool]:
+def find_kind(roles: Roles, points: pd.DataFrame) -> tuple[str, bool]:
     """Whether the scores are an "accuracy", where higher is better, or an "error"; and whether that is a guess."""
-    scores, trend = rows["error"].to_numpy(), partial(_trend, rows, runs)
+    table, names, options = roles.table, roles["score"], roles.options
     flagged = "error" if options.error is not None else "accuracy" if options.accuracy is not None else options.score
-    if is_negated(scores) and not (flagged and options.any_score):
-        # A name such as neg_mean_squared_error says nothing of the direction.
-        return _kind_by(trend(), table, len(rows)), not flagged
     kinds = {kind_of(name, options.any_score) for name in names}
     stated = flagged or (kinds.pop() if len(kinds) == 1 else None)
+    if is_negated(points["error"].to_numpy()) and not (flagged and options.any_score):
+        stated = None  # A name such as neg_mean_squared_error says nothing of the direction.
+    if not stated:
+        # More labels help, so a trend of over two standard errors gives the direction.
+        if not abs(trend := _trend(points)) > np.clip(2 / np.sqrt(len(points)), 0.1, 0.75):
+            raise InputError(
+                f"{table.source}: the scores neither rise nor fall clearly; pass --score accuracy or --score error"
+            )
+        return "accuracy" if trend > 0 else "error", not flagged
     doubtful = [name for name in names if not is_bare_metric(name)]
-    if stated and not flagged and doubtful and trend() * (1 if stated == "error" else -1) > 0.5:
+    if not flagged and doubtful and _trend(points) * (1 if stated == "error" else -1) > 0.5:
         raise InputError(
             f"{table.source}: {listed(doubtful, 2)} is named as an {stated}, but "
             f"{'rises' if stated == 'error' else 'falls'} with the labels; pass --score error if lower is better, "
             "or --score accuracy"
         )
-    return stated or _kind_by(trend(), table, len(rows)), not stated
+    return stated, False
 
 
-def _trend(rows: pd.DataFrame, runs: Integers) -> float:
+def _trend(points: pd.DataFrame) -> float:
     """A rank correlation within runs, as the larger data sets may be the harder ones."""
-    ranks = rows[["error", "labels"]].groupby(runs).rank()
-    return float((ranks - ranks.groupby(runs).transform("mean")).corr().to_numpy()[0, 1]) if len(rows) > 2 else 0
+    ranks = points[["error", "labels"]].groupby(points["run"]).rank()
+    centred = ranks - ranks.groupby(points["run"]).transform("mean")
+    return float(centred.corr().to_numpy()[0, 1]) if len(points) > 2 else 0
 
 
-def _kind_by(trend: float, table: InputTable, points: int) -> str:
-    """More labels help, so a trend of over two standard errors gives the direction."""
-    if not abs(trend) > np.clip(2 / np.sqrt(points), 0.1, 0.75):
-        raise InputError(
-            f"{table.source}: the scores neither rise nor fall clearly; pass --score accuracy or --score error"
-        )
-    return "accuracy" if trend > 0 else "error"
+def refuse_points(roles: Roles, points: pd.DataFrame, faulty: Flags, fault: str) -> None:
+    """Each point has the row and the column of its cell."""
+    for row, column in points.loc[faulty, ["row", "column"]].head(1).to_numpy():
+        roles.table.refuse(np.arange(len(roles.table)) == row, roles["score"][column], fault)
 
 
-def refuse_points(table: InputTable, names: list[str], rows: pd.DataFrame, faulty: Flags, fault: str) -> None:
-    """Each of ``rows`` is a point, with the row and the column of its cell."""
-    for row, column in rows.loc[faulty, ["row", "column"]].head(1).to_numpy():
-        table.refuse(np.arange(len(table)) == row, names[column], fault)
-
-
-def as_errors(
-    table: InputTable, names: list[str], rows: pd.DataFrame, runs: Integers, kind: tuple[str, bool], options: Options
-) -> tuple[pd.DataFrame, ScoreUnit]:
+def as_errors(roles: Roles, points: pd.DataFrame, kind: str, is_guessed: bool) -> tuple[pd.DataFrame, ScoreUnit]:
     """From points with the file's scores, and what ``find_kind`` gave."""
-    sized = [name for name in ("error", "se") if name in rows]
-    if options.unit == "mixed":
-        unit = np.where(rows["error"].groupby(runs).transform("max") > 1, 100, 1)
-        rows = rows.assign(**{name: rows[name] / unit for name in sized})
-    scale = ScoreUnit(
-        kind[0], _whole(table, names, kind[0], rows, runs, options), kind[1], options.any_score, (*names,)
-    )
-    rows = rows.drop(columns="column").assign(error=scale.errors(rows["error"].to_numpy()))
-    if "se" in rows and not scale.raw and scale.whole < math.inf:
-        rows["se"] /= scale.whole
-    return rows, scale
+    if roles.options.unit == "mixed":
+        unit = np.where(points.groupby("run")["error"].transform("max") > 1, 100, 1)
+        points = points.assign(**{name: points[name] / unit for name in ("error", "se") if name in points})
+    names = _stated_loss(roles) or roles["score"]
+    scale = ScoreUnit(kind, _whole(roles, names, kind, points), is_guessed, roles.options.any_score, (*names,))
+    points = points.assign(error=scale.errors(points["error"].to_numpy()))
+    if "se" in points and not scale.raw and scale.whole < math.inf:
+        points["se"] /= scale.whole
+    return points, scale
+
+
+def _stated_loss(roles: Roles) -> list[str]:
+    """As ``compare`` writes it for regression: the column "metric" says that the column "error" holds, say, rmse."""
+    stated = [*roles.table.words("metric").categories] if "metric" in roles.free else []
+    if roles["score"] != ["error"] or len(stated) != 1 or not is_loss(stated[0]):
+        return []
+    roles.taken["the score's name"] = ["metric"]
+    return stated
 
 
 def check_units(curves: Curves) -> None:
@@ -127,23 +126,21 @@ def check_units(curves: Curves) -> None:
         )
 
 
-def _whole(
-    table: InputTable, names: list[str], kind: str, rows: pd.DataFrame, runs: Integers, options: Options
-) -> float:
+def _whole(roles: Roles, names: list[str], kind: str, points: pd.DataFrame) -> float:
     """1, 100 or infinity. One stray value does not turn fractions into percentages: most runs must pass 1."""
-    scores, refuse = rows["error"].to_numpy(), partial(refuse_points, table, names, rows)
+    table, options = roles.table, roles.options
+    scores, refuse = points["error"].to_numpy(), partial(refuse_points, roles, points)
+    refuse(np.isinf(scores), "is infinite; correct it, or remove the row")
     if options.any_score and {kind_of(name) for name in names} != {"accuracy"}:
-        refuse(np.isinf(scores), "is infinite; correct it, or remove the row")
         return 1.0
     if kind == "accuracy" and is_negated(scores):
-        refuse(np.isinf(scores), "is infinite; correct it, or remove the row")
         return math.inf
-    refuse((scores < 0) | np.isinf(scores), "is negative or infinite, which no accuracy or error is; correct it")
+    refuse(scores < 0, "is negative, which no accuracy or error is; correct it")
     if options.unit == "loss" and kind == "accuracy":
         raise InputError(f"{table.source}: a loss falls, but this score is one that rises; check --unit and --score")
     if options.unit == "loss" or (kind == "error" and not options.unit and all(map(is_loss, names))):
         return math.inf
-    tops = pd.Series(scores).groupby(runs).transform("max").to_numpy()
+    tops = points.groupby("run")["error"].transform("max").to_numpy()
     if any(table.parsed.percent[table.codes(name)].any() for name in names):
         whole = 1.0  # The signs have been applied.
     elif options.unit:

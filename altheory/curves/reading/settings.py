@@ -6,7 +6,6 @@ Such a column is never pooled unasked: it becomes a variable, or a question. Onl
 import re
 import shlex
 
-import numpy as np
 import pandas as pd
 
 from altheory.bounds.rate import Rate, RateError
@@ -40,8 +39,7 @@ def take_settings(roles: Roles) -> None:
 
 
 def _unnamed(roles: Roles) -> list[str]:
-    free = [name for name in roles.free if name not in roles.table.index_columns]
-    return [name for name in free if not _NO_SETTING.fullmatch(plain_name(name))]
+    return [name for name in roles.unused if not _NO_SETTING.fullmatch(plain_name(name))]
 
 
 def _was_chosen(cells: "pd.Series[int]", finer: "pd.Series[int]") -> bool:
@@ -59,7 +57,7 @@ def _returned(roles: Roles, cells: "pd.Series[int]") -> list[str]:
     names = [name for name in roles.table.names if name not in roles.table.index_columns]
     if names[0] != "learner" or not {"trial", "reached"} <= {*names}:
         return []
-    trials = pd.Series(roles.table.parsed.values[roles.table.codes("trial")]).groupby(cells)
+    trials = pd.Series(roles.table.values("trial")).groupby(cells)
     return names[names.index("trial") : names.index("reached")] if (trials.max() == trials.size() - 1).all() else []
 
 
@@ -85,8 +83,9 @@ def as_records(shape: str, roles: Roles, rows: pd.DataFrame, note: str, scale: S
     if shape != "trials":
         is_fixed = codes.eq(codes.groupby(runs).transform("first")).all()
         codes = codes[[name for name in codes.columns[is_fixed] if not is_metric(name)]]
-    cells = np.array(table.grid.cells, object)
-    unexplained = pd.DataFrame(cells[codes.to_numpy(int)], columns=codes.columns, dtype=object)
+    unexplained = pd.DataFrame(
+        {name: table.cells(name)[rows["row"]] for name in codes.columns}, rows.index, dtype=object
+    ).fillna("")
     return Records(shape, rows.drop(columns="row"), [note, *table.notes], unexplained, roles.taken, scale)
 
 

@@ -1,5 +1,6 @@
 """Telling a table's shape, and reading those that have one value a row."""
 
+import shlex
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -16,58 +17,57 @@ from altheory.curves.reading.columns import (
     assign,
     find_count,
     is_counter,
-    is_loss,
     is_metric,
     is_spread_of,
 )
-from altheory.curves.reading.doubts import looks_like_padding, refuse_countdown
 from altheory.curves.reading.matrix import labels_at, looks_like_matrix, read_matrix
 from altheory.curves.reading.options import Options
-from altheory.curves.reading.records import Records, counts, identities, join, note_rows, runs_of, without_duplicates
-from altheory.curves.reading.scores import as_errors, find_kind, refuse_points
+from altheory.curves.reading.points import as_curves, melted
+from altheory.curves.reading.records import Records, counts, identities, note_rows, runs_of, without_duplicates
 from altheory.curves.reading.settings import as_records, take_settings
 from altheory.curves.reading.trackers import rearranged
 from altheory.io.tables import InputTable, plain_name
 from altheory.io.tables.nested import MATRIX_STEP
 
-_MEANINGS = {
-    "strategy": "the strategy",
-    "run": "the run",
-    "data": "the data set",
-    "count": "the labels used",
-    "eps": "the error level",
-    "dimension": "d",
-    "sd": "its standard deviation",
-    "se": "its standard error",
-    "repeats": "the number of runs",
-    POOL: "the size of the pool",
-}
 # The curves that ``compare`` wrote before it gave the size of the pool.
 _OF_UNKNOWN_POOL = ["data", "learner", "trial", "labels", "error"]
 _TRUTHS = {"true": True, "t": True, "yes": True, "1": True, "false": False, "f": False, "no": False, "0": False}
 
 
 def read_shape(table: InputTable, options: Options, variables: Collection[str]) -> Records:
-    table = rearranged(table, options)
-    roles = assign(table, options, variables)
+    tracked = rearranged(table, options)
+    roles = replace(assign(table := tracked or table, options, variables), is_tracked=bool(tracked))
     if options.shape == "matrix" or options.runs_in or (not options.shape and looks_like_matrix(roles)):
-        return read_matrix(roles, options)
+        return read_matrix(roles)
     table.require_whole_rows()
     trials = options.shape == "trials" if options.shape else _is_trial_table(roles, variables)
     # In a trial table, samples are stream points, not labels.
-    if not find_count(roles, options) or (trials and options.count is None and roles["count"] == ["samples"]):
-        # One score for each data set and strategy can be ranked, if no column is left that might be the labels.
-        if (
-            roles["data"]
-            and options.budgets is None
-            and roles.find("score")
-            and {*roles.free} <= {*table.index_columns}
-        ):
-            return _read_curves(roles, options)
+    has_count = find_count(roles) and not (trials and options.count is None and roles["count"] == ["samples"])
+    if options.shape == "wide":
+        _take_wide_scores(roles)
+    # One score for each data set and strategy can be ranked, if no column is left that might be the labels.
+    is_of_data_sets = options.any_score and (options.shape == "wide" or (roles["data"] and roles.find("score")))
+    if not has_count and not (
+        is_of_data_sets and options.budgets is None and not any(map(table.is_numeric, roles.unused))
+    ):
         raise ask(table, "the labels used")
     if options.budgets is not None and (trials or not is_counter(roles["count"][0])):
         raise InputError(f"{table.source} has its own label counts; --budgets is for a matrix, or a counter of rounds")
-    return _read_trials(roles, options) if trials else _read_curves(roles, options)
+    return _read_trials(roles) if trials and has_count else _read_curves(roles)
+
+
+def _take_wide_scores(roles: Roles) -> None:
+    table = roles.table
+    names = [*filter(table.is_numeric, roles.unused)]
+    if roles["score"] or not names:
+        raise InputError(f"{table.source}: --shape wide takes all columns of numbers, and --score for their kind")
+    words = [name for name in roles.free if not table.is_numeric(name) and table.codes(name).any()]
+    if words and not (roles["strategy"] or roles["data"]):
+        raise InputError(
+            f"{table.source}: {listed(table.words(words[0]).categories, 3)} may be strategies or data sets; "
+            f"pass --strategy {shlex.quote(words[0])} or --data {shlex.quote(words[0])}"
+        )
+    roles.taken["score"] = names
 
 
 def _is_trial_table(roles: Roles, variables: Collection[str]) -> bool:
@@ -77,7 +77,7 @@ def _is_trial_table(roles: Roles, variables: Collection[str]) -> bool:
     if not levels:
         return not scores and any(name == ANY or roles["dimension" if name == "d" else name] for name in variables)
     scores = [name for name in scores if name != "errors"]  # The trial table's count of wrong predictions.
-    distinct = len(np.unique(roles.table.codes(levels[0])))
+    distinct = roles.table.kinds(levels[0])
     if roles.candidates("reached"):
         return True
     if not scores and roles["run"] and distinct > max(len(roles.table) / 2, 50):
@@ -87,8 +87,8 @@ def _is_trial_table(roles: Roles, variables: Collection[str]) -> bool:
     return distinct > 1 or not scores
 
 
-def _read_trials(roles: Roles, options: Options) -> Records:
-    table = roles.table
+def _read_trials(roles: Roles) -> Records:
+    table, options = roles.table, roles.options
     if options.count is None and roles["count"][0].lower() in ("n", "x") and not roles.find("eps"):
         raise InputError(f"{table.source}: which column is the count? Name it with --count: {listed(table.names)}")
     for role in ("eps", "reached"):
@@ -122,70 +122,45 @@ def _read_trials(roles: Roles, options: Options) -> Records:
         rows["mixing"] = table.numbers(name)
     uncounted = rows["reached"] & ~np.isfinite(rows["labels"])
     note_rows(table, np.flatnonzero(uncounted), "no finite count, so the level is taken as unreached")
-    rows = without_duplicates(rows, roles, "eps")
-    meanings = _MEANINGS | {
-        "count": "the count",
-        "reached": "whether it was reached",
-        "censored": "whether it was cut off",
-        "success": "whether it was right",
-    }
-    return as_records("trials", roles, rows, f"Read a trial table. {roles.describe(meanings)}")
+    note = f"Read a trial table. {roles.describe({'count': 'the count'})}"
+    return as_records("trials", roles, without_duplicates(rows, roles, "eps"), note)
 
 
 def _is_truths(table: InputTable, name: str) -> bool:
     return {each.lower() for each in table.words(name).categories} <= {"", *_TRUTHS}
 
 
-def _read_curves(roles: Roles, options: Options) -> Records:
-    table = roles.table
-    names = roles.find("score")
+def _read_curves(roles: Roles) -> Records:
+    table, options, names = roles.table, roles.options, roles.find("score")
     if not names:
         raise ask(table, "the error or the accuracy")
-    base = identities(roles).assign(labels=_labels(roles, options) if roles["count"] else 0.0)
+    rows = identities(roles).assign(labels=_labels(roles) if roles["count"] else 0.0)
+    if roles["count"] and options.count is None:
+        _refuse_countdown(roles, rows)
     if options.any_score:
-        _find_pool(roles, base)
+        _find_pool(roles, rows)
     means = options.shape == "means" or bool(roles["sd"] or roles["se"])
     if options.shape in (None, "wide") and not roles["run"] and not means:
         means = _find_spreads(roles, named=options.error is not None or options.accuracy is not None)
         means = means or table.deviations(names[0]) is not None
-    spreads = _spreads(roles, len(names), options.seeds) if means else [{}] * len(names)
-    parts = [base.assign(error=table.numbers(name), column=i, **spreads[i]) for i, name in enumerate(names)]
-    rows = pd.concat(parts, ignore_index=True)
-    if len(names) > 1:
-        rows["strategy"] = join(pd.Categorical(rows["strategy"]), pd.Categorical(names)[rows["column"].to_numpy()])
-    gaps = rows["error"].isna()
-    if gaps.all():
-        raise InputError(f"{table.source}: {listed(names)} holds no numbers; name another column")
-    note_rows(table, rows["row"][gaps].to_numpy(), "no score, so the point is left out")
-    rows = rows[~gaps]
-    if roles["count"] and options.count is None:
-        refuse_countdown(roles, rows)
-    scores, runs = rows["error"].to_numpy(), runs_of(rows)
-    kind = find_kind(table, names, rows, runs, options)
-    if options.padding or (options.padding is None and options.any_score and not options.shape):
-        padding = looks_like_padding(scores, runs, rows["labels"].to_numpy(), kind[0])
-        if not options.padding:
-            fault = "looks like the end of a run that stopped; pass --padding if so, or --no-padding if it is a score"
-            refuse_points(table, names, rows, padding, fault)
-        rows, runs = rows[~padding], runs[~padding]
-    if loss := _stated_loss(roles):
-        options = replace(options, unit=options.unit or "loss")
-    rows, scale = as_errors(table, names, rows, runs, kind, options)
-    scale = replace(scale, names=loss or scale.names)
-    rows = without_duplicates(rows, roles, "labels")
-    note = f"Read {'means' if means else 'a long table'}. {roles.describe(_MEANINGS | {'score': str(scale)})}"
-    return as_records("means" if means else "curves", roles, rows, note, scale)
+    # Several columns of scores are strategies or, in a wide table whose rows are, data sets.
+    key = "data" if options.shape == "wide" and options.any_score and not roles["data"] else "strategy"
+    points = melted(roles, rows, **{key: names} if len(names) > 1 else {})
+    if means:
+        return as_curves(roles, points.assign(**_spreads(roles)), "means", "means")
+    return as_curves(roles, points, "curves", "a long table")
 
 
-def _stated_loss(roles: Roles) -> tuple[str, ...]:
-    """As ``compare`` writes it for regression: the column "metric" says that the column "error" holds, say, rmse."""
-    if roles["score"] != ["error"] or "metric" not in roles.free:
-        return ()
-    stated = [*roles.table.words("metric").categories]
-    if len(stated) > 1 or not is_loss(stated[0]):
-        return ()
-    roles.taken["the score's name"] = ["metric"]
-    return (*stated,)
+def _refuse_countdown(roles: Roles, rows: pd.DataFrame) -> None:
+    """A budget that is left, or a pool that shrinks, would turn every curve round."""
+    for counter in filter(roles.table.is_numeric, roles.candidates("counter")):
+        rounds = rows.assign(round=roles.table.values(counter)).dropna(subset="labels")
+        steps = rounds.groupby(["strategy", "trial"], observed=True)[["round", "labels"]].diff()
+        if ((steps["round"] * steps["labels"]).dropna() < 0).mean() > 0.75:
+            raise InputError(
+                f"{roles.table.source}: {listed(roles['count'])} falls as {listed([counter])} rises, so it may count "
+                "what is left; name the labels used with --labels, even if it is this column"
+            )
 
 
 def _find_pool(roles: Roles, rows: pd.DataFrame) -> None:
@@ -193,18 +168,17 @@ def _find_pool(roles: Roles, rows: pd.DataFrame) -> None:
     table = roles.table
     if table.names == _OF_UNKNOWN_POOL:
         rows[POOL] = np.nan
-    for name in [
-        name for name in roles.free if plain_name(name) in ("pool", "n pool", POOL) and table.is_numeric(name)
-    ][:1]:
-        sizes, runs = pd.Series(table.parsed.values[table.codes(name)]), runs_of(rows)
+    pools = [name for name in roles.free if plain_name(name) in ("pool", "n pool", POOL) and table.is_numeric(name)]
+    for name in pools[:1]:
+        sizes, runs = pd.Series(table.values(name)), runs_of(rows)
         if (sizes.groupby(runs).nunique() > 1).any():
             sizes += rows["labels"]
         rows[POOL], roles.taken[POOL] = sizes.groupby(runs).transform("max"), [name]
 
 
-def _labels(roles: Roles, options: Options) -> Floats:
+def _labels(roles: Roles) -> Floats:
     """A row with no score, such as one that logs a training loss, needs no count, and is no round."""
-    table, [name] = roles.table, roles["count"]
+    table, options, [name] = roles.table, roles.options, roles["count"]
     labels = counts(table, name, gaps=True)
     scored = np.any([~np.isnan(table.numbers(each)) for each in roles["score"]], axis=0)
     table.refuse(scored & ~np.isfinite(labels), name, "is not a finite number; correct it, or remove the row")
@@ -227,18 +201,17 @@ def _find_spreads(roles: Roles, named: bool) -> bool:
             roles.taken[role] = [each[0] for each in own]
         elif found and not named:
             return True
-        elif len(found) == len(scores) == 1 and np.nanmax(table.numbers(found[0]), initial=0) < np.nanmax(
-            np.abs(table.numbers(scores[0])) / 2, initial=0
-        ):
-            roles.taken[role] = found
+        elif len(found) == len(scores) == 1:
+            spread, score = (np.nanmax(np.abs(table.numbers(each[0])), initial=0) for each in (found, scores))
+            roles.taken[role] = found if spread < score / 2 else []
         if roles[role]:
             return True
     return False
 
 
-def _spreads(roles: Roles, scores: int, seeds: int | None) -> list[dict[str, Floats]]:
-    """For each column of means, its standard error and its number of runs, if the table gives both."""
-    table = roles.table
+def _spreads(roles: Roles) -> dict[str, Floats]:
+    """For each mean, column after column, its standard error and its number of runs, if the table gives both."""
+    table, scores, seeds = roles.table, len(roles["score"]), roles.options.seeds
     names = roles["se"] or roles.find("sd") or roles.find("se")
     if names and len(names) != scores:
         raise InputError(f"{table.source}: give --sd one column for each column of means, in the same order")
@@ -255,8 +228,9 @@ def _spreads(roles: Roles, scores: int, seeds: int | None) -> list[dict[str, Flo
     if spreads and roles.options.any_score and not (seeds or roles["se"] or roles.find("repeats")):
         seeds = 1  # That allows no test, but keeps the deviations for the table of areas.
     if not spreads or not (seeds or roles.find("repeats")):
-        return [{}] * scores
+        return {}
     repeats = np.full(len(table), float(seeds)) if seeds else counts(table, roles["repeats"][0])
     for name in roles["repeats"]:
         table.refuse((repeats < 1) | (repeats % 1 > 0), name, "is not a number of runs; correct it")
-    return [{"se": spread / np.sqrt(1 if roles["se"] else repeats), "repeats": repeats} for spread in spreads]
+    repeats = np.tile(repeats, scores)
+    return {"se": np.concatenate(spreads) / np.sqrt(1 if roles["se"] else repeats), "repeats": repeats}

@@ -131,7 +131,8 @@ def names_subjects(values: Matrix, labels: Matrix, others: Iterable[Matrix]) -> 
         far = _steps(column[shuffled]).mean() / 2
         stays = within < ALIKE * _steps(column).mean()
         # The few jumps of a threshold or a band make no names.
-        return stays, stays and between.mean() > max(far, within / ALIKE) and np.count_nonzero(between > far) > 3
+        leaps = between.mean() > max(far, within / ALIKE) and np.count_nonzero(between > far) > 3
+        return bool(stays), bool(stays and leaps)
 
     stays, jumps = signs(labels)
     if not stays:

@@ -12,7 +12,7 @@ from altheory.report.badges import badge
 from altheory.report.blocks import Badge, Block, Fold, Heading, Paragraph, Span, Summary, SummaryLine, Tests, plain
 from altheory.report.evidence import control_test, exhibit_blocks, finding_blocks
 from altheory.report.formulas import prose, with_rates
-from altheory.report.numerals import greek
+from altheory.report.numerals import for_print
 from altheory.report.ratios import ratio_chart
 from altheory.report.readout import Absent
 from altheory.report.story import Story, anchor
@@ -71,7 +71,7 @@ def _claim(claim: ClaimResult, story: Story, told: bool) -> Iterator[Block]:
     if found := (*story.found(claim), *_tightness(claim)):
         yield Paragraph((Span("Found: ", "strong"), *found))
     if claim.untested:
-        yield Paragraph((Span("Left untested: ", "strong"), *with_rates(greek("; ".join(claim.untested)) + ".")))
+        yield Paragraph((Span("Left untested: ", "strong"), *with_rates(for_print("; ".join(claim.untested)) + ".")))
     charts = [each for each in _charts(claim, told) if each not in story.shown]
     yield from finding_blocks([replace(each, charts=()) for each in claim.findings], claim.expected, charts=charts)
     if claim.controls:
@@ -101,9 +101,13 @@ def _charts(claim: ClaimResult, told: bool) -> Iterator[Chart]:
 def _tightness(claim: ClaimResult) -> Iterator[Span]:
     """Said only where every test of the theorem's own rate agrees."""
     own = [each for each in claim.findings if each.rate == claim.rate]
-    along = grouped([(greek(name), axis) for each in own for name, axis in each.axes.items()], lambda each: each[0])
+    along = grouped([(for_print(name), axis) for each in own for name, axis in each.axes.items()], lambda each: each[0])
     tightness = {name: {axis.tightness for _, axis in group} for name, group in along.items()}
     names = {word: [name for name in along if tightness[name] == {word}] for word in ("tight", "loose")}
-    shown = [f"{word} along {' and '.join(variables)}" for word, variables in names.items() if variables]
+    shown = [f"{word} along {_series_of(variables)}" for word, variables in names.items() if variables]
     if shown and claim.verdict == Verdict.SUPPORTED:
         yield Span(f" The rate is {', and '.join(shown)}.")
+
+
+def _series_of(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -128,7 +128,7 @@ class Figures(Block, frozen=True):
 
 
 class Grid(Block, frozen=True):
-    title: str
+    title: Text
     header: tuple[str, ...]
     rows: tuple[tuple[TableCell, ...], ...]
 
@@ -182,7 +182,7 @@ class Lesson(Block, frozen=True):
 
 
 class Document(Struct, frozen=True):
-    title: str
+    title: Text
     blocks: tuple[Block, ...]
 
 

@@ -10,14 +10,15 @@ from matplotlib.figure import Figure
 
 from altheory.bounds.theorem import Theorem, as_text
 from altheory.bounds.wording import readable_rate
-from altheory.core.charts import Chart
+from altheory.core.charts import Chart, Table
 from altheory.core.errors import InputError, unknown
 from altheory.core.findings import Finding
 from altheory.core.results import Brief, ClaimResult, ControlResult, Exhibit, Results, to_json
 from altheory.core.validation import between
 from altheory.io.writing import as_path
 from altheory.report import extracts, latex, outline, sketches
-from altheory.report.blocks import Block, Document, Figures, Grid, Heading, Paragraph, Span, TableCell, Text, plain
+from altheory.report.blocks import Block, Figures, Grid, Heading, Paragraph, Span, TableCell, Text, plain
+from altheory.report.evidence import grid
 from altheory.report.figures import as_figure, draw
 from altheory.report.formulas import prose, with_rates
 from altheory.report.numerals import series_name
@@ -25,7 +26,7 @@ from altheory.report.rendering import to_fragment
 from altheory.report.terminal import aligned, one_line
 from altheory.report.writer import write_report
 
-Part = TypeVar("Part", Chart, Grid)
+Part = TypeVar("Part", Chart, Table)
 Subject = Results | Brief | ClaimResult | ControlResult | Exhibit | Finding
 
 # The evidence of so many claims is shown unasked, and of more only their verdicts.
@@ -35,7 +36,7 @@ _FINDING = "finding-"
 
 def to_html(subject: Subject | Theorem) -> str:
     blocks = _theorem_blocks(subject) if isinstance(subject, Theorem) else _blocks(_content(subject))
-    return to_fragment(Document("", tuple(blocks)))
+    return to_fragment(blocks)
 
 
 def finding_text(finding: Finding) -> str:
@@ -88,12 +89,15 @@ def plot_theorem(theorem: Theorem, which: int | str, at: Mapping[str, float]) ->
 def to_latex(subject: Subject | Theorem, which: int | str | None, bare: bool) -> str:
     if isinstance(subject, Theorem):
         rows = tuple((TableCell(plain(name)), TableCell(text)) for name, text in _fields(subject))
-        grids = {extracts.slug(subject.id): Grid(as_text(subject.title) or subject.id, (), rows)}
-    else:
-        grids = extracts.tables(content := _content(subject))
-        if which is None and isinstance(content, Results) and len(content.claims) > _MOST_CLAIMS:
-            which = "verdicts"
-    return latex.tables(grids if which is None else dict([_chosen("table", grids, which)]), bare)
+        name, title = extracts.slug(subject.id), as_text(subject.title) or subject.id
+        if which is not None:
+            _chosen("table", {name: Table(title, (), ())}, which)
+        return latex.tables({name: Grid(plain(title), (), rows)}, bare)
+    tables = extracts.tables(content := _content(subject))
+    if which is None and isinstance(content, Results) and len(content.claims) > _MOST_CLAIMS:
+        which = "verdicts"
+    chosen = tables.items() if which is None else [_chosen("table", tables, which)]
+    return latex.tables({name: grid(table) for name, table in chosen}, bare)
 
 
 def _chosen(kind: str, parts: Mapping[str, Part], which: int | str, prefix: str = "") -> tuple[str, Part]:
@@ -131,7 +135,7 @@ def _blocks(content: Results | Brief) -> Iterator[Block]:
         yield from (each for each in blocks if not isinstance(each, Heading) or each.text != plain(""))
         return
     if len(content.claims) > 1:
-        yield extracts.tables(content)["verdicts"]
+        yield grid(extracts.tables(content)["verdicts"])
     if len(content.claims) > _MOST_CLAIMS:
         yield Paragraph(plain("Each entry of results.claims shows its own evidence."), "small")
         return

@@ -1,26 +1,27 @@
 """Findings, controls, charts and tables as blocks."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Literal
 
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import BEST, Chart, Table
 from altheory.core.findings import Axis, Finding, Measure, Verdict
 from altheory.core.results import ControlResult, Exhibit
-from altheory.report.badges import AS_EXPECTED, TONES, badge
-from altheory.report.blocks import Block, Figures, Grid, Paragraph, Picture, Span, TableCell, Test, Tests, Text, plain
+from altheory.report.badges import TONES, badge
+from altheory.report.blocks import Block, Figures, Grid, Paragraph, Picture, Span, TableCell, Test, Tests, Text
 from altheory.report.figures import draw
 from altheory.report.formulas import with_rates
 from altheory.report.gauges import exponent_gauge, measure_gauge, spelt, undivided_exponent
-from altheory.report.numerals import for_print, greek
+from altheory.report.numerals import for_print, with_minus
 
 
-def exhibit_blocks(exhibit: Exhibit, spell: Callable[[str], Text] = with_rates) -> Iterator[Block]:
+def exhibit_blocks(exhibit: Exhibit) -> Iterator[Block]:
     for paragraph in re.split(r"\n\s*\n", exhibit.text):
         if paragraph.strip():
-            yield Paragraph(spell(paragraph.strip()))
+            yield Paragraph(with_rates(paragraph.strip()))
     yield from finding_blocks(exhibit.findings, charts=exhibit.charts, tables=exhibit.tables)
 
 
@@ -45,17 +46,17 @@ def control_test(control: ControlResult) -> Test:
     if deciding is None:
         return Test(with_rates(control.name), verdict, (), ())
     gauges = [exponent_gauge(axis, name) for name, axis in exponents(deciding) if axis.verdict == control.verdict]
-    gauges += [measure_gauge(each) for each in sorted(deciding.measures, key=_overshoot, reverse=True)[:1]]
+    worst = [measure_gauge(max(deciding.measures, key=_overshoot))] if deciding.measures else []
     reason = _reason(replace(deciding, untested=[]))  # one refuted part is enough
-    return Test(with_rates(control.name), verdict, (reason,), tuple(filter(None, gauges))[:1])
+    return Test(with_rates(control.name), verdict, (reason,), tuple([*filter(None, gauges)][:2] or worst))
 
 
 def _reason(finding: Finding) -> Text:
-    return with_rates(for_print(" ".join(finding.sentences), finding.axes))
+    return with_rates(for_print(" ".join(finding.sentences)))
 
 
 def exponents(finding: Finding) -> list[tuple[str, Axis]]:
-    products = [(f"Coefficient of {greek(pair.partition('|')[2])}", axis) for pair, axis in finding.products.items()]
+    products = [(f"Coefficient of {for_print(pair.split('|')[1])}", axis) for pair, axis in finding.products.items()]
     return [("Exponent", axis) for axis in finding.axes.values()] + products
 
 
@@ -68,7 +69,8 @@ def _overshoot(measure: Measure) -> float:
 
 def _test(finding: Finding, expected: Verdict | None) -> Test:
     gauges: list[Picture | None] = [exponent_gauge(axis, name) for name, axis in exponents(finding)]
-    gauges += map(measure_gauge, finding.measures)
+    named = (replace(each, name="Measured") if each.name == finding.name else each for each in finding.measures)
+    gauges += map(measure_gauge, named)
     # A false statement may pass some of its tests, and that is no surprise.
     verdict = badge(finding.verdict, expected if finding.verdict == Verdict.REFUTED else None)
     lines = (_reason(finding), _particulars(finding))
@@ -83,8 +85,8 @@ def _particulars(finding: Finding) -> Text:
             parts.append(f"undivided exponent {undivided.estimate:.2f} ({undivided.low:.2f} to {undivided.high:.2f})")
         if axis.tightness:
             parts.append("tightness undecided" if axis.tightness == "undecided" else f"{axis.tightness} here")
-        notes.append(f"Along {greek(variable)}: {'; '.join(parts)}. ")
-    if finding.constant:
+        notes.append(f"Along {for_print(variable)}: {'; '.join(parts)}. ")
+    if finding.constant and finding.constant.estimate > 0:  # any other is the noise of a count that does not grow
         notes.append(f"Leading constant {spelt(finding.constant)}. ")
     if finding.engine:
         notes.append(f"Engine: {finding.engine}. ")
@@ -101,13 +103,12 @@ def grid(table: Table) -> Grid:
         return (*row, *[""] * width)[:width]
 
     rows = zip_longest(table.rows, table.tones[: len(table.rows)], fillvalue=())
-    spells = [with_rates if name in ("rate", "also fit") else plain for name in padded(table.header)]
-    cells = tuple(tuple(map(_cell, padded(row), padded(tones), spells)) for row, tones in rows)
-    return Grid(table.title, padded(table.header) if table.header else (), cells)
+    cells = tuple(tuple(map(_cell, padded(row), padded(tones), padded(table.header))) for row, tones in rows)
+    return Grid(with_rates(table.title), padded(table.header) if table.header else (), cells)
 
 
-def _cell(text: str, verdict: str, spell: Callable[[str], Text]) -> TableCell:
-    if verdict == BEST:
-        return TableCell((Span(text, "strong"),))
-    foreseen = verdict == Verdict.REFUTED and "refuted, as expected" in text
-    return TableCell(spell(text), AS_EXPECTED if foreseen else TONES.get(verdict))
+def _cell(text: str, tone: str, column: str) -> TableCell:
+    """Only a column of rates holds formulas, since any other may hold names."""
+    style: Literal["", "strong"] = "strong" if tone == BEST else ""
+    spans = with_rates(for_print(text)) if column in ("rate", "also fit") else (Span(with_minus(text), style),)
+    return TableCell(spans, TONES.get(tone))

@@ -15,13 +15,14 @@ from altheory.bounds.wording import readable_rate
 from altheory.core.charts import Chart, Table
 from altheory.core.findings import Finding
 from altheory.core.results import Brief, ClaimResult, Exhibit, Results
-from altheory.report import sketches
+from altheory.io.spreadsheets import text_to_csv
+from altheory.report import latex, sketches
 from altheory.report.badges import badge
-from altheory.report.blocks import Document, Grid, Picture, Test
+from altheory.report.blocks import Document, Grid, Picture, Test, printable
 from altheory.report.evidence import exponents, grid
 from altheory.report.figures import draw, fingerprint
 from altheory.report.front import HEADLINES
-from altheory.report.numerals import digits_to_tell, greek
+from altheory.report.numerals import digits_to_tell, for_print
 from altheory.report.ratios import ratio_chart
 from altheory.report.readout import Absent
 from altheory.report.story import Story
@@ -94,15 +95,23 @@ def _drawn(part: object) -> Iterator[str]:
                 yield from _drawn(each)
 
 
-def tables(content: Results | Brief) -> dict[str, Grid]:
+def tables(content: Results | Brief) -> dict[str, Table]:
     claims, sections = _parts(content)
     tested = _tested(claims, sections)
     own = [(claim.id, table) for claim in claims for each in claim.findings for table in each.tables]
     own += _titled(sections, lambda each: each.tables)
-    verdicts = [_verdicts(claims) if claims else _findings(tested)] * ("Verdicts" not in dict(own))
+    verdicts = [] if "Verdicts" in dict(own) else [_verdicts(claims) if claims else _findings(tested)]
     made = [(each.title, each) for each in (*verdicts, _exponents(tested), _measures(tested)) if each.rows]
     found = [*made, *own] if claims else [*own, *made]
-    return _named((name, grid(table)) for name, table in found or [("summary", _summary(sections))])
+    return _named(found or [("summary", _summary(sections))])
+
+
+def as_latex(name: str, table: Table) -> bytes:
+    return latex.tables({name: grid(table)}).encode()
+
+
+def as_csv(table: Table) -> bytes:
+    return text_to_csv([*map(printable, row)] for row in (table.header, *table.rows) if row)
 
 
 def _parts(content: Results | Brief) -> tuple[Sequence[ClaimResult], Sequence[Exhibit]]:
@@ -160,7 +169,7 @@ def _in_ascii(character: str) -> str:
     if character in _SPELT or character.isascii() or not character.isalpha():
         return _SPELT.get(character, character)
     script, *_, name = unicodedata.name(character, "no name").lower().split()
-    return name if script == "greek" else f"u{ord(character):04x}"
+    return name if script == "for_print" else f"u{ord(character):04x}"
 
 
 def _clipped(text: str, length: int) -> str:
@@ -186,12 +195,12 @@ def _findings(tested: Tested) -> Table:
     """Every exponent can pass where the test does not, as when too few trials arrive."""
     rows = tuple(
         (
-            owner * (len(tested) > 1),
+            owner if len(tested) > 1 else "",
             finding.name,
             finding.count or "",
             readable_rate(finding.rate) if finding.rate else "",
             str(finding.verdict),
-            greek(", ".join(finding.untested)),
+            for_print(", ".join(finding.untested)),
         )
         for owner, findings in tested
         for finding in findings
@@ -202,29 +211,29 @@ def _findings(tested: Tested) -> Table:
 def _exponents(tested: Tested) -> Table:
     rows = tuple(
         (
-            owner * (len(tested) > 1),
-            finding.name * (len(findings) > 1),
-            greek(axis.scale) if name == "Exponent" else f"{greek(axis.scale)}, in the {name[0].lower()}{name[1:]}",
+            *names,
+            for_print(axis.scale) + ("" if name == "Exponent" else f", in the {name[0].lower()}{name[1:]}"),
             f"{ {'upper': '≤ ', 'lower': '≥ '}.get(axis.bound, '') }{axis.claimed:g}",
             f"{axis.margin:.2g}",
             *("" if each is None else f"{each:z.{axis.decimals}f}" for each in (axis.estimate, axis.low, axis.high)),
             str(axis.verdict),
         )
-        for owner, findings in tested
-        for finding in findings
+        for names, finding in _with_names(tested)
         for name, axis in exponents(finding)
     )
     header = ("of", "test", "exponent on", "claimed", "margin", "measured", "low", "high", "verdict")
     return _without_blanks(Table("Exponents", header, rows))
 
 
+def _with_names(tested: Tested) -> Iterator[tuple[tuple[str, str], Finding]]:
+    """Each finding with its owner's name and its own, where there is more than one to tell apart."""
+    for owner, findings in tested:
+        for finding in findings:
+            yield (owner if len(tested) > 1 else "", finding.name if len(findings) > 1 else ""), finding
+
+
 def _measures(tested: Tested) -> Table:
-    rows = tuple(
-        (owner * (len(tested) > 1), finding.name * (len(findings) > 1), *row)
-        for owner, findings in tested
-        for finding in findings
-        for row in _measured(finding)
-    )
+    rows = tuple((*names, *row) for names, finding in _with_names(tested) for row in _measured(finding))
     header = ("of", "test", "quantity", "measured", "low", "high", "at least", "at most")
     return _without_blanks(Table("Measurements", header, rows))
 

@@ -12,15 +12,14 @@ from typing import Any
 
 import matplotlib
 import matplotlib.style
+import matplotlib.text
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
-from altheory.core.charts import Chart
-from altheory.report.blocks import Picture, Span
+from altheory.core.charts import Chart, HeatMap
+from altheory.report.blocks import Picture, Span, Text
 from altheory.report.formulas import with_rates
-from altheory.report.numerals import POWER
 from altheory.report.panels import MAX_PANELS, small_multiples, with_settings
 from altheory.report.plotting import (
     FONT,
@@ -28,6 +27,7 @@ from altheory.report.plotting import (
     PLOT_HEIGHT,
     STYLE,
     has_band,
+    heat_map,
     height_of,
     keyed_labels,
     one_panel,
@@ -36,7 +36,6 @@ from altheory.report.plotting import (
 from altheory.report.scales import DataScale, Scale
 from altheory.report.svg import DOWN, UP, as_svg
 
-UNSEEN = ", here too narrow to see"
 # Matplotlib's settings are global, and so are the axes that pictures share.
 _DRAWING = threading.RLock()
 
@@ -62,18 +61,21 @@ def _styled() -> Iterator[None]:
         yield
 
 
-def draw(chart: Chart) -> Picture:
-    whole, chart = chart, with_settings(chart)
-    svg, notes = _drawing(replace(chart, title="")), _band_note(chart, _scales(chart)[1])
-    if len(keyed_labels(chart)) > MAX_KEYS:
+def draw(chart: Chart, explanation: Text = ()) -> Picture:
+    """An ``explanation`` follows the title, which is then bold."""
+    shown = with_settings(chart)
+    notes = _band_note(shown, bool(explanation))
+    if len(keyed_labels(shown)) > MAX_KEYS:
         notes.append(f" The key names the first {MAX_KEYS} series.")
-    if len(chart.series) < len(whole.series):
+    if len(shown.series) < len(chart.series):
         notes.append(f" Only {MAX_PANELS} of the settings are shown, evenly spaced.")
-    title = chart.title if chart.title.endswith((".", "?")) or not notes else f"{chart.title}."
-    heading = with_rates(title) if POWER.search(chart.y_label) else (Span(title),)
+    title = chart.title if chart.title.endswith((".", "?")) or not (notes or explanation) else f"{chart.title}."
+    heading = with_rates(f"{title} ", "strong") if explanation else with_rates(title)
     subject = "Diagram" if chart.diagram else f"{chart.y_label} against {chart.x_label}"
-    alt = f"{subject}: {'; '.join(_labelled(chart)) or 'no data'}"
-    return Picture(svg, alt, (*heading, *(Span(note, "quiet") for note in notes)), fingerprint(whole))
+    labels = dict.fromkeys(each.label for each in shown.series if each.label)
+    caption = (*heading, *explanation, *(Span(note, "quiet") for note in notes))
+    svg = _drawing(replace(shown, title=""))
+    return Picture(svg, f"{subject}: {'; '.join(labels) or 'no data'}", caption, fingerprint(chart))
 
 
 def fingerprint(chart: Chart) -> str:
@@ -81,22 +83,20 @@ def fingerprint(chart: Chart) -> str:
     return hashlib.sha256(repr(replace(with_settings(chart), title="")).encode()).hexdigest()
 
 
-def _labelled(chart: Chart) -> list[str]:
-    return list(dict.fromkeys(each.label for each in chart.series if each.label))
-
-
-def _band_note(chart: Chart, y: Scale) -> list[str]:
+def _band_note(chart: Chart, only_if_seen: bool) -> list[str]:
+    y = _scales(chart)[1]
     widths = [y.place(each.high) - y.floor(each.low) for each in chart.series if has_band(each)]
     if not widths or not chart.band:
         return []
-    seen = (np.concatenate(widths) / (y.high - y.low) * PLOT_HEIGHT > 2).any()
-    return [f" Shaded: {chart.band.rstrip('.')}{'' if seen else UNSEEN}."]
+    if (np.concatenate(widths) / (y.high - y.low) * PLOT_HEIGHT > 2).any():
+        return [f" Shaded: {chart.band.rstrip('.')}."]
+    return [] if only_if_seen else [f" Shaded: {chart.band.rstrip('.')}, here too narrow to see."]
 
 
 @functools.lru_cache(maxsize=512)  # a report and its folder of figures share each drawing, under other titles
 def _drawing(chart: Chart) -> str:
     with _styled():
-        if chart.diagram or any(each.at for each in chart.series):
+        if chart.diagram or isinstance(chart, HeatMap) or any(each.at for each in chart.series):
             return as_svg(_figure(chart, *_scales(chart)))
         axes = _shared_axes()
         for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts, *axes.figure.legends):
@@ -114,7 +114,8 @@ def _figure(chart: Chart, x: Scale, y: Scale) -> Figure:
     figure = _ShownFigure(dpi=72)
     if any(each.at for each in chart.series):
         return small_multiples(figure, chart, x, y)
-    return one_panel(figure.add_axes((0, 0, 1, 1)), chart, x, y)
+    axes = figure.add_axes((0, 0, 1, 1))
+    return heat_map(axes, chart) if isinstance(chart, HeatMap) else one_panel(axes, chart, x, y)
 
 
 def _scales(chart: Chart, kind: type[Scale] = Scale) -> tuple[Scale, Scale]:
@@ -139,7 +140,7 @@ def as_figure(chart: Chart, titled: bool = False) -> Figure:
                     set_scale("log")
                     set_ticks(places, labels or [""] * len(places))
             axes.minorticks_off()
-        for text in figure.findobj(Text):
+        for text in figure.findobj(matplotlib.text.Text):
             _raise_powers(text)
         if titled:
             _add_title(figure, wrapped(chart.title, 48))
@@ -148,7 +149,7 @@ def as_figure(chart: Chart, titled: bool = False) -> Figure:
     return figure
 
 
-def _raise_powers(text: Text) -> None:
+def _raise_powers(text: matplotlib.text.Text) -> None:
     """Matplotlib's own mathematics would read these signs as markup, and it lacks the fonts for other scripts."""
     if UP not in (words := text.get_text()):
         return

@@ -40,7 +40,7 @@ def with_rates(text: str, style: Literal["", "strong", "quiet"] = "") -> Text:
     for power in (each for rate in RATE.finditer(text) for each in POWER.finditer(text, *rate.span())):
         spans += [Span(text[start : power.start()], style), Span(power[0], style, power=exponent_of(power))]
         start = power.end()
-    return (*spans, Span(text[start:], style))
+    return tuple(each for each in (*spans, Span(text[start:], style)) if each.text)
 
 
 @cache
@@ -68,6 +68,8 @@ def _node(element: Element, depth: int) -> Node:
     children = [_node(child, depth + 1) for child in element]
     if tag == "mrow" and [child.text for child in children] == [","]:  # TeX's 1{,}000.
         return Node("mn", ",")
+    if tag == "mrow":  # The parser gives \sim as the accent.
+        children = [Node("mo", "∼") if child.text == "~" and child.tag != "mtext" else child for child in children]
     attributes = {"linethickness": "0"} if element.get("linethickness") == "0" else {}
     if tag == "mover" and children[1].tag == "mo":
         attributes = {"accent": "true"}

@@ -12,7 +12,7 @@ from altheory.report.badges import badge
 from altheory.report.blocks import Block, Card, Cards, Outcomes, Paragraph, Span, Text, plain
 from altheory.report.chapter import Plate, ratio
 from altheory.report.formulas import prose
-from altheory.report.numerals import greek
+from altheory.report.numerals import for_print
 from altheory.report.outcomes import claimed, standing
 from altheory.report.readout import Absent, Readout
 from altheory.report.story import Story, anchor, linked
@@ -139,5 +139,5 @@ def _exponents(headline: Headline, claim: ClaimResult) -> Iterator[Text]:
         readout = Readout([each for each in claim.findings if variable in each.axes])
         with suppress(Absent):
             axis = readout.axis(test, variable)
-            measured = Span(f"{readout.exponent(test, variable)} on {greek(axis.scale)}", "strong")
+            measured = Span(f"{readout.exponent(test, variable)} on {for_print(axis.scale)}", "strong")
             yield measured, Span(f", claimed {claimed(axis)}. "), Span(readout.span(test, variable), "quiet")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from altheory.core.findings import Axis, Interval, Measure
 from altheory.report.blocks import Picture, Span
 from altheory.report.formulas import with_rates
-from altheory.report.numerals import digits_to_tell, greek, numeral
+from altheory.report.numerals import digits_to_tell, for_print, numeral
 
 _WIDTH, _HEIGHT, _INSET = 170, 22, 22
 _INK, _ALLOWED, _RULE = "#1c2128", "#cfe3f5", "#5d7f9e"
@@ -24,9 +24,9 @@ def exponent_gauge(axis: Axis, name: str = "Exponent") -> Picture | None:
     at_least = None if axis.bound == "upper" else axis.claimed - axis.margin
     at_most = None if axis.bound == "lower" else axis.claimed + axis.margin
     digits = axis.decimals
-    spread = "" if axis.low is None else f" ({low:.{digits}f} to {high:.{digits}f})"
-    reading = f"{axis.estimate:.{digits}f}{spread}".replace("-", "−")
-    measure = Measure(f"{name} on {greek(axis.scale)}", Interval(axis.estimate, low, high), at_least, at_most)
+    spread = "" if axis.low is None else f" ({low:z.{digits}f} to {high:z.{digits}f})"
+    reading = f"{axis.estimate:z.{digits}f}{spread}".replace("-", "−")
+    measure = Measure(f"{name} on {for_print(axis.scale)}", Interval(axis.estimate, low, high), at_least, at_most)
     return _gauge(measure, reading, axis.claimed, undivided_exponent(axis))
 
 
@@ -51,7 +51,7 @@ def _gauge(measure: Measure, reading: str, claimed: float | None = None, second:
     interval = measure.interval
     limits = [each for each in (claimed, measure.at_least, measure.at_most) if each is not None]
     ends = [end for each in (interval, second) if each for end in (each.low, each.estimate, each.high)]
-    place = _scale([*limits, *ends])
+    place = placing([*limits, *ends], _WIDTH)
     left = 0 if measure.at_least is None else place(measure.at_least)
     right = _WIDTH if measure.at_most is None else place(measure.at_most)
     shapes = [f'<path d="M0 12.5H{_WIDTH}" stroke="#aab2bb" stroke-width=".6"/>']
@@ -68,20 +68,24 @@ def _gauge(measure: Measure, reading: str, claimed: float | None = None, second:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" font-size="7" fill="#4a5058" '
         f'font-family="DejaVu Sans,Verdana,sans-serif" text-anchor="middle">{"".join(shapes)}</svg>'
     )
-    sides = {"at least": measure.at_least, "at most": measure.at_most}
-    allowed = " and ".join(f"{side} {numeral(limit, 4)}" for side, limit in sides.items() if limit is not None)
-    alt = f"{reading}, where the claim allows {allowed}" if allowed else reading
+    alt = f"{reading}, where the claim allows {allowed(measure)}" if allowed(measure) else reading
     return Picture(svg, alt, (*with_rates(f"{measure.name}: ", "quiet"), Span(reading)))
 
 
-def _scale(values: list[float]) -> Callable[[float], float]:
+def allowed(measure: Measure) -> str:
+    sides = {"at least": measure.at_least, "at most": measure.at_most}
+    return " and ".join(f"{side} {numeral(limit, 4)}" for side, limit in sides.items() if limit is not None)
+
+
+def placing(values: list[float], width: float) -> Callable[[float], float]:
+    """Where a number goes on a line of this width that shows all the values."""
     finite = [each for each in values if math.isfinite(each)] or [0.0]
     # Halves, so that the widest span does not overflow.
     least, span = min(finite) / 2, max(finite) / 2 - min(finite) / 2
 
     def place(value: float) -> float:
         share = (value / 2 - least) / span if span and not math.isnan(value) else 0.5
-        return round(min(max(_INSET + share * (_WIDTH - 2 * _INSET), 0), _WIDTH), 1)
+        return round(min(max(_INSET + share * (width - 2 * _INSET), 0), width), 1)
 
     return place
 
@@ -95,11 +99,12 @@ def _whisker(interval: Interval, place: Callable[[float], float], y: float, fill
 
 
 def _labels(values: list[float], place: Callable[[float], float]) -> list[str]:
-    """Numerals under the line. One that would touch an earlier one is left out."""
+    """Numerals under the line. One that would touch or repeat an earlier one is left out."""
     digits = digits_to_tell(*values[:-1])
     shown: list[tuple[float, str]] = []
     for value in values:
         x, text = place(value), numeral(value, digits)
-        if all(abs(x - at) > (len(text) + len(other)) * _CHARACTER_WIDTH / 2 + 2 for at, other in shown):
+        is_apart = all(abs(x - at) > (len(text) + len(other)) * _CHARACTER_WIDTH / 2 + 2 for at, other in shown)
+        if is_apart and all(text != other for _, other in shown):
             shown.append((x, text))
     return [f'<text x="{x}" y="21">{text}</text>' for x, text in shown]

@@ -30,7 +30,6 @@ _ACCENTS = {"~": "tilde", "^": "hat", "¯": "bar", "―": "overline", "→": "ve
 # What pdfLaTeX sets as it stands, in its default encoding.
 _NATIVE = re.compile(r"(?![ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[ -~À-žȘ-ț–—‘’“”…°½£€§©÷\u200b]")
 _NUMBER = re.compile(r"[≤≥]? ?[-+−]?[\d.,]+(e[-+]?\d+)?[%x]?")
-_RANGE = re.compile(rf"{_NUMBER.pattern} \({_NUMBER.pattern} to {_NUMBER.pattern}\)")
 _INTERVAL = re.compile(r"\(([^\s()]+) to ([^\s()]+)\)")
 # Widths, in digits. Any other character is about as wide as one.
 _WIDTHS = dict.fromkeys(" .,:;()[]'fijlrstI", 0.7) | dict.fromkeys("ABCDEFGHKLNOPQRTUVXYZw#&+<=>−±×≤≥", 1.55)
@@ -63,8 +62,8 @@ def tables(grids: Mapping[str, Grid], bare: bool = False) -> str:
     """Each in a float, labelled ``tab:`` and its name, unless ``bare``."""
     floats = [each for name, grid in grids.items() for each in _floats(grid, name, bare)]
     # LaTeX gives up if too many floats wait for a page.
-    flush = "" if bare else "\\clearpage\n"
-    return "\n".join(flush * (at > 0 and not at % _FLOATS) + each for at, each in enumerate(floats))
+    batches = ("\n".join(floats[at : at + _FLOATS]) for at in range(0, len(floats), _FLOATS))
+    return ("\n" if bare else "\n\\clearpage\n").join(batches)
 
 
 def _floats(grid: Grid, label: str, bare: bool) -> Iterator[str]:
@@ -84,7 +83,7 @@ def _floats(grid: Grid, label: str, bare: bool) -> Iterator[str]:
         lines = [rf"\begin{{tabular}}{{@{{}}{layout}@{{}}}}", r"\toprule", *head]
         lines += [*(_line(row, shares, tied) for row in rows[page]), r"\bottomrule", r"\end{tabular}"]
         if not bare:
-            caption = rf"\caption[]{{{escaped(_parted(grid.title))}{', continued' if number else ''}}}"
+            caption = rf"\caption[]{{{_cell(grid.title, wraps=True)}{', continued' if number else ''}}}"
             caption += (rf"\label{{tab:{label}}}" if not number else "") + r"\smallskip"
             style = rf"\centering\{size}\setlength{{\tabcolsep}}{{{gap / 4:g}em}}"
             lines = [r"\begin{table}[htbp]", style, caption, *lines, r"\end{table}"]
@@ -182,9 +181,6 @@ def escaped(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """A hyphen is a minus sign in a number, an interval or a lead, and not in a name."""
-    if _NUMBER.fullmatch(re.sub(" (leads|trails)$", "", text)) or _RANGE.match(text):
-        text = re.sub(r"(?<!\w)-(?=\d)", "−", text)
     return unicodedata.normalize("NFC", printable(re.sub(r"\s+", " ", text)))
 
 

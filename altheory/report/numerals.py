@@ -1,25 +1,23 @@
-"""Numbers as a reader expects them, at any size."""
+"""Numbers and formulas as a reader expects them. Text is respelt word by word, whatever its sentences say."""
 
 import re
-from collections.abc import Mapping
 
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import Series
-from altheory.core.findings import Axis
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LETTERS = {"eps": "ε", "delta": "δ", "eta": "η", "gamma": "γ", "nu": "ν", "rho": "ρ", "tau": "τ"}
 # A power as a rate has it: d^0.75, 2^-8, 2^d or n^(2/3).
 POWER = re.compile(r"(?<=[\w)])\^([-−]?(?:\d+(?:\.\d+)?|[^\W_](?!\w))|\([^()]*\))")
-# A word that is a rate, such as O(d*log(1/eps)) or d/eps^2. One in quotes is there to be typed.
-RATE = re.compile(r"(?<!\S)(?:[OÕΩΘ]\(|[-−\w(*/+.)·√|]+\^)\S+")
-_NUMBER = r"\d+(?:\.\d+)?(?:e[-+]\d+)?"
-# Known by the words before them, since a learner's name may look the same.
-_SETTINGS = rf"\b(?:From|[Aa]t) (?:\w+={_NUMBER}(?:, | to {_NUMBER})?)+"
-_VARIABLES = r"(?:untested:|exponent on|coefficient of|cost of raising|values of|along) \S+(?:(?<=,) \S+)*"
-_RATES = r"(?:\d\) on|seems to be|rate that fits is) \S+"
-# A level that a driver has put in a name, as in "d=10, ε=1e-06".
-_LEVEL = r"(?:(?<=[α-ω]=)|(?<=[α-ω] = ))\d(?:\.\d+)?e-\d+"
+_LETTER = "(?:eps|delta|eta|gamma|kappa|nu|rho|tau)"
+# A word that is a formula: O(d), d^2 or n*log(n), or else one of symbols alone, as 2*eps is and runs/eps is not.
+RATE = re.compile(
+    r"(?<!\S)(?:(?:[OÕΩΘ]\(|[-−\w(*/+.)·√|]*(?:[\w)|]\^|\blog\(|\bsqrt\())\S+"
+    rf"|(?=\S*(?:[\w)]\*[\w(]|/\(*{_LETTER}|{_LETTER}/))(?:\b{_LETTER}\b|\b[A-Za-z]\b|[-\d*/+.(),;:?])+(?!\S))"
+)
+# What is quoted or follows a flag is a name, or is there to be typed.
+_TYPED = r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|--[a-z]\S*(?: [^\s-]\S*)?"""
+_VARIABLE = re.compile(rf"{_LETTER}(?==|[,.;:)]*$)")
+_NUMBER = re.compile(r"(?:(?<![^(−])|(?<=[α-ω]=))(?:\d(?:\.\d+)?e[-+]\d+|0\.0+[1-9]\d{5,})(?=[,.;:)]*$)")
 
 
 def power_of_ten(exponent: int) -> str:
@@ -40,33 +38,46 @@ def numeral(value: float, digits: int = 3) -> str:
     return ("" if factor == "1×" else factor) + power_of_ten(int(exponent))
 
 
-def greek(formula: str) -> str:
-    """Such as 1/ε for 1/eps, and 10⁻⁶ for 1e-06."""
-    formula = re.sub(r"\b(\d(\.\d+)?e[-+]\d+|0\.0\d{5,})\b", lambda number: numeral(float(number[0])), formula)
-    formula = re.sub(r"(?<=\d)\*(?=[a-z])", "", formula)
-    return re.sub(r"[a-z]+", lambda word: _LETTERS.get(word[0], word[0]), formula)
-
-
-def for_print(text: str, axes: Mapping[str, Axis]) -> str:
-    """A reason, with its rates, its settings, its variables and the scales of these axes as they are printed."""
-    scales = [rf"(?<= ){re.escape(axis.scale)}(?= )" for axis in axes.values()]
-    text = re.sub(_RATES, lambda found: readable_rate(found[0]), text)
-    return readable_rates(re.sub("|".join([_SETTINGS, _VARIABLES, *scales]), lambda found: greek(found[0]), text))
-
-
 def readable_rates(text: str) -> str:
-    """Such as "The false rate O(d·log(1/ε)²)" for "The false rate O(d*log(1/eps)^2)"."""
-    text = re.sub(_LEVEL, lambda level: numeral(float(level[0])), text)
-    return RATE.sub(lambda rate: readable_rate(rate[0]), text)
+    """Such as "The false rate O(d·log(1/ε)²)" for "The false rate O(d*log(1/eps)^2)". A name like eta=0.1 is kept."""
+    return re.sub(rf"({_TYPED})|\S+", lambda word: word[1] or _respelt(word[0]), text)
+
+
+def for_print(text: str) -> str:
+    """Our own words, in which eta=1e-06 is a setting, and is printed as η=10⁻⁶."""
+    return re.sub(rf"({_TYPED})|\S+", lambda word: word[1] or _respelt(_in_greek(word[0])), text)
+
+
+def with_minus(text: str) -> str:
+    return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
+
+
+def _in_greek(word: str) -> str:
+    found = _VARIABLE.match(word, int(word.startswith("(")))
+    return word.replace(found[0], readable_rate(found[0]), 1) if found else word
+
+
+def _respelt(word: str) -> str:
+    return readable_rate(word) if RATE.match(word) else _NUMBER.sub(_shortened, with_minus(word))
+
+
+def _shortened(number: re.Match[str]) -> str:
+    """A level has six digits, of which three are enough. An estimate keeps the few that it was given."""
+    digits = len(number[0].partition("e")[0].replace(".", "").lstrip("0"))
+    return numeral(float(number[0]), digits if 0 < digits < 6 else 3)
 
 
 def exponent_of(power: re.Match[str]) -> str:
     return power[1].removeprefix("(").removesuffix(")").replace("-", "−")
 
 
+def setting(name: str, value: float) -> str:
+    return f"{readable_rate(name)}={numeral(value, 3 if abs(value) < 1 else 6)}"
+
+
 def series_name(series: Series) -> str:
     """Its label, and then its settings, as in "measured, d=10, ε=10⁻⁶"."""
-    return ", ".join([series.label, *(greek(f"{name}={value:g}") for name, value in series.at)])
+    return ", ".join([series.label, *(setting(name, value) for name, value in series.at)])
 
 
 def digits_to_tell(*values: float) -> int:

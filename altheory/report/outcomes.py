@@ -8,7 +8,7 @@ from altheory.report.badges import SURPRISE, TONES, badge
 from altheory.report.blocks import Badge, Span, Text, plain
 from altheory.report.formulas import prose, with_rates
 from altheory.report.gauges import spelt
-from altheory.report.numerals import for_print, greek, numeral, readable_rates
+from altheory.report.numerals import for_print, numeral, readable_rates
 from altheory.report.readout import Absent, Readout, exponent, span
 
 _SIDES = {"upper": "at most ", "lower": "at least ", "tight": ""}
@@ -59,7 +59,7 @@ def _amiss(claim: ClaimResult) -> Iterator[Span]:
 
 def _measured(finding: Finding) -> str:
     readings = [
-        f"{exponent(axis.estimate)} on {greek(axis.scale)} for {span(name, axis)} (claimed: {claimed(axis)})"
+        f"{exponent(axis.estimate)} on {for_print(axis.scale)} for {span(name, axis)} (claimed: {claimed(axis)})"
         for name, axis in finding.axes.items()
         if axis.verdict == finding.verdict and axis.estimate is not None
     ]
@@ -67,4 +67,4 @@ def _measured(finding: Finding) -> str:
         return f"{finding.name}: the exponent was {', and '.join(readings)}."
     if len(finding.measures) == 1 and not finding.axes and finding.verdict == Verdict.SUPPORTED:
         return f"{finding.name}: {spelt(finding.measures[0].interval)}."
-    return f"{finding.name}. {'. '.join(for_print(finding.reason, finding.axes).split('. ')[:2]).rstrip('.')}."
+    return f"{finding.name}. {for_print(finding.reason)}"

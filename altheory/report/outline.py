@@ -6,6 +6,7 @@ from altheory.core.results import ClaimResult, Exhibit, Results
 from altheory.report import appendix
 from altheory.report.blocks import Block, Contents, Document, Heading, Lesson, Paragraph, Span, Terms, plain
 from altheory.report.evidence import exhibit_blocks
+from altheory.report.formulas import with_rates
 from altheory.report.front import page_one
 from altheory.report.guide import GAUGE_KEY, how_to_read
 from altheory.report.story import Story
@@ -19,12 +20,12 @@ _NO_THEOREM = Paragraph(plain("Nothing in this part is a verified claim."), "sma
 def brief(title: str, sections: Sequence[Exhibit], facts: Mapping[str, str]) -> Document:
     blocks: list[Block] = []
     for section in sections:
-        blocks += [Heading(2, plain(section.title)), *exhibit_blocks(section, plain)]  # it may name what users named
+        blocks += [Heading(2, plain(section.title)), *exhibit_blocks(section)]
     if any(finding.axes for section in sections for finding in section.findings):
         blocks.append(Paragraph((Span("The number lines: ", "strong"), Span(GAUGE_KEY)), "small"))
     if facts:
         blocks += [Heading(2, plain("About this run")), _facts(facts)]
-    return Document(title, tuple(blocks))
+    return Document(with_rates(title), tuple(blocks))
 
 
 def full_report(results: Results) -> Document:
@@ -40,7 +41,7 @@ def full_report(results: Results) -> Document:
     evidence = list(_appendix(story))
     parts = [each for each in (*body, *evidence) if isinstance(each, Heading) and each.anchor]
     contents = [Contents(tuple((each.text, each.anchor) for each in parts))] if story.chapters else []
-    return Document(TITLE, (*opening, *contents, Lesson(tuple(body)), *evidence))
+    return Document(plain(TITLE), (*opening, *contents, Lesson(tuple(body)), *evidence))
 
 
 def claim_blocks(claim: ClaimResult) -> tuple[Block, ...]:

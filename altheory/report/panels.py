@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from altheory.core.charts import MOST_SETTINGS, Chart
-from altheory.report.numerals import greek, series_name
+from altheory.report.numerals import series_name, setting
 from altheory.report.plotting import FONT, WIDTH, add_key, height_of, label_axes, looks, plot, wrapped
 from altheory.report.scales import Scale
 
@@ -50,7 +50,7 @@ def small_multiples(figure: Figure, chart: Chart, x: Scale, y: Scale) -> Figure:
         axes.tick_params(labelbottom=is_lowest, labelleft=is_first, labelsize=FONT - 1)
         axes.xaxis.label.set_visible(place == (rows - 1) * _PANELS_ACROSS + (len(settings) % _PANELS_ACROSS != 1))
         axes.yaxis.label.set_visible(place == (rows - 1) // 2 * _PANELS_ACROSS)
-        axes.set_title(wrapped(greek(", ".join(f"{name}={value:.3g}" for name, value in at)), 16), size=FONT - 1, pad=2)
+        axes.set_title(wrapped(", ".join(setting(*each) for each in at), 16), size=FONT - 1, pad=2)
         for each, look in zip(chart.series, dealt, strict=True):
             keys |= {each.label: plot(axes, each, x, y, look)} if each.at in ((), at) else {}
     below += add_key(figure, chart, keys)

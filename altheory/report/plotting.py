@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from altheory.core.charts import Chart, KeyedChart, LetteredChart, Series
+from altheory.core.charts import Chart, HeatMap, KeyedChart, LetteredChart, Series
 from altheory.report.blocks import printable
 from altheory.report.numerals import POWER, exponent_of
 from altheory.report.scales import Scale
@@ -23,7 +23,7 @@ from altheory.report.svg import DOWN, UP
 WIDTH, FONT, PLOT_HEIGHT = 245, 8, 118
 _DIAGRAM_HEIGHT, _LINE, _CHARACTER = 170, 10.2, 4.7
 _MAX_MARKERS, MAX_KEYS = 16, 24
-_INK = "#1c2128"
+_INK, _PALE = "#1c2128", "#e6e9ed"
 # seaborn's colour-blind palette, with the pale colours last, and an indigo for its yellow.
 _COLOURS = [*(sns.color_palette("colorblind").as_hex()[n] for n in (0, 3, 2, 4, 1, 9, 5, 7, 6)), "#332288"]
 _MARKERS = "osD^vPX<>*"
@@ -40,7 +40,7 @@ STYLE: dict[Any, Any] = sns.axes_style("whitegrid") | {
     "axes.linewidth": 0.6,
     "axes.edgecolor": "#7d858f",
     "axes.titley": 1,
-    "grid.color": "#e6e9ed",
+    "grid.color": _PALE,
     "grid.linewidth": 0.5,
     "legend.frameon": False,
     "legend.borderaxespad": 0.1,
@@ -76,8 +76,26 @@ def one_panel(axes: Axes, chart: Chart, x: Scale, y: Scale) -> Figure:
             axes.text(x.place((across,))[0], y.place((up,))[0], text, ha="center", va="center", **lettering)
     if x.empty or y.empty:
         axes.text(0.5, 0.5, "No data to draw", ha="center", va="center", transform=axes.transAxes)
-    below += add_key(figure, chart, keys)
-    total = below + height + 5
+    return _sized(axes, left, right, below + add_key(figure, chart, keys), height)
+
+
+def heat_map(axes: Axes, chart: HeatMap) -> Figure:
+    shades = [_PALE, _COLOURS[0]]
+    numbers: dict[str, Any] = {"xticklabels": chart.across, "yticklabels": chart.down}
+    sns.heatmap(chart.cells, vmin=0, vmax=1, cmap=shades, cbar=False, square=True, linewidths=0.6, ax=axes, **numbers)
+    axes.tick_params(labelsize=FONT - 1, labelrotation=0)
+    axes.tick_params("x", labelrotation=90 if len(chart.across) > 12 else 0)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    keys: dict[str, Artist] = {
+        each.label: Patch(color=shade) for each, shade in zip(chart.series, shades[::-1], strict=True)
+    }
+    below = 38 + add_key(cast(Figure, axes.figure), chart, keys)
+    return _sized(axes, 38, 12, below, min(16 * len(chart.down), _DIAGRAM_HEIGHT))
+
+
+def _sized(axes: Axes, left: float, right: float, below: float, height: float) -> Figure:
+    """The figure of the axes, with these margins about them."""
+    figure, total = cast(Figure, axes.figure), below + height + 5
     figure.set_size_inches(WIDTH / 72, total / 72)
     axes.set_position((left / WIDTH, below / total, 1 - (left + right) / WIDTH, height / total))
     return figure

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -16,7 +17,7 @@ from altheory.core.arrays import Floats
 from altheory.core.charts import MEASURED, Chart, Numbers, Series, numbers, series
 from altheory.core.findings import Finding, Verdict
 from altheory.core.results import ClaimResult
-from altheory.report.numerals import greek, readable_rates
+from altheory.report.numerals import for_print, readable_rates
 from altheory.report.readout import Absent, level, points, present
 
 _LONG_RATE = 24
@@ -54,7 +55,7 @@ def _chart(name: str, counts: Chart, lines: list[Series], rate: str) -> Chart:
 
 
 def _settings(curve: Series) -> str:
-    return ", ".join(f"{greek(name)}={level(value)}" for name, value in curve.at) or "measured"
+    return ", ".join(f"{for_print(name)}={level(value)}" for name, value in curve.at) or "measured"
 
 
 def _bracketed(rate: str) -> str:
@@ -99,22 +100,25 @@ def _over(curve: Series, divisors: Floats | float) -> Series:
 
 
 def _controls(claim: ClaimResult, finding: Finding, variable: str, curves: list[Series]) -> Iterator[Series]:
-    """Controls refuted along the variable, each over the rate that it was held to. Those on the same range lead."""
+    """Controls that are refuted from the same side and start at the same level, each over the rate that it was held to.
+
+    Those that also stop at the same level lead.
+    """
     own = present(finding.axes.get(variable))
     refuted = [
-        (control.name, test, axis.estimate - axis.claimed, (axis.start, axis.stop) != (own.start, own.stop))
+        (axis.stop != own.stop, abs(axis.estimate - axis.claimed), control.name, test)
         for control in claim.controls
         for test in control.findings
         if (axis := test.axes.get(variable)) and axis.verdict == Verdict.REFUTED and axis.estimate is not None
-        if test.count == finding.count and axis.scale == own.scale
+        if (test.count, axis.scale, axis.start) == (finding.count, own.scale, own.start)
+        if {axis.bound, own.bound} != {"upper", "lower"}
     ]
-    for name, test, _, _ in sorted(refuted, key=lambda each: (each[3], abs(each[2]))):
-        try:
-            theirs = _measured(_along(test, variable))
+    for _, _, name, test in sorted(refuted, key=lambda each: each[:2]):
+        with suppress(Absent):
+            theirs, rate = _measured(_along(test, variable)), present(test.rate)
             twin = next((each for each in theirs[::-1] if each.at == curves[-1].at), theirs[-1])
-            yield _beside(_divided(twin, present(test.rate), variable), curves[-1], _control_label(name, test))
-        except Absent:
-            continue
+            label = readable_rates(name) if rate == finding.rate else f"÷ {readable_rate(rate)}"
+            yield _beside(_divided(twin, rate, variable), curves[-1], f"control: {label}")
 
 
 def _beside(control: Series, curve: Series, label: str) -> Series:
@@ -123,10 +127,3 @@ def _beside(control: Series, curve: Series, label: str) -> Series:
     if not (first > 0 and start > 0 and 0 < first / start < math.inf):
         raise Absent
     return replace(_over(control, first / start), label=label, at=(), low=(), high=(), style="bound")
-
-
-def _control_label(name: str, test: Finding) -> str:
-    if test.rate and test.rate in name:
-        return f"control: ÷ {readable_rate(test.rate)}"
-    name = readable_rates(name)
-    return f"control: {name[:1].lower() + name[1:] if name[1:2].islower() or name[1:2] == ' ' else name}"

@@ -9,7 +9,7 @@ from typing import TypeVar
 from altheory.core.charts import Chart, Series
 from altheory.core.findings import Axis, Finding
 from altheory.core.results import ControlResult
-from altheory.report.numerals import greek, numeral, series_name
+from altheory.report.numerals import for_print, numeral, series_name
 
 Item = TypeVar("Item")
 
@@ -44,7 +44,7 @@ def level(value: float) -> str:
 
 
 def span(variable: str, axis: Axis) -> str:
-    return f"{greek(variable)} = {level(axis.start)} to {level(axis.stop)}"
+    return f"{for_print(variable)} = {level(axis.start)} to {level(axis.stop)}"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,7 +15,7 @@ import msgspec
 import typst
 
 from altheory.core.errors import AltheoryError
-from altheory.report.blocks import Document, printable
+from altheory.report.blocks import Block, Document, printable
 
 _TEMPLATES = files("altheory.report") / "templates"
 _FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
@@ -26,12 +27,16 @@ _IN_A_CELL = (
 
 
 def to_html(document: Document) -> bytes:
+    return printable(_template().render(msgspec.to_builtins(document), style=_read("report.css"))).encode()
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["data_url"] = _data_url
-    template = environment.from_string(_read("report.html"))
-    return printable(template.render(msgspec.to_builtins(document), style=_read("report.css"))).encode()
+    return environment.from_string(_read("report.html"))
 
 
 def to_pdf(document: Document) -> bytes:
@@ -52,9 +57,10 @@ def _fonts(with_the_systems: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=with_the_systems, font_paths=[_FONTS])
 
 
-def to_fragment(document: Document) -> str:
+def to_fragment(blocks: Iterable[Block]) -> str:
     """For a notebook. Its styles reach nothing outside it, and MathJax leaves its dollar signs alone."""
-    body = to_html(document).decode().partition("</h1>")[2].rpartition("</main>")[0]
+    macros: Any = _template().make_module({"title": (), "blocks": (), "style": ""})
+    body = printable(str(macros.lay_out(msgspec.to_builtins(tuple(blocks)))))
     style = re.sub(r"^(:root|body) ", "& ", _read("report.css"), flags=re.MULTILINE)
     return (
         '<div class="altheory tex2jax_ignore mathjax_ignore">'

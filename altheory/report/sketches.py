@@ -10,8 +10,7 @@ from altheory.bounds.theorem import DELTA, Theorem
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import Chart, Series, series
 from altheory.core.findings import Finding, Measure
-from altheory.report.gauges import spelt
-from altheory.report.numerals import numeral
+from altheory.report.gauges import allowed, placing, spelt
 
 # A diagram is laid out in points.
 _WIDTH, _LINE, _CHARACTERS = 215, 10, 46
@@ -34,7 +33,8 @@ def intervals(findings: Sequence[Finding]) -> Iterator[Chart]:
             drawn: list[Series] = []
             top = 0.0
             for measure in finding.measures[start : start + _LINES_A_CHART]:
-                lines = textwrap.wrap(f"{measure.name}: {spelt(measure.interval)}{_limits(measure)}", _CHARACTERS)
+                reading = ", ".join(filter(None, [spelt(measure.interval), allowed(measure)]))
+                lines = textwrap.wrap(f"{measure.name}: {reading}", _CHARACTERS)
                 drawn += [*_written(lines, top), *_number_line(measure, top - _LINE * len(lines))]
                 top -= _LINE * (len(lines) + 1.5)
             # Colours are dealt in order.
@@ -42,19 +42,12 @@ def intervals(findings: Sequence[Finding]) -> Iterator[Chart]:
             yield Chart(finding.name, "", "", tuple(drawn), diagram=True)
 
 
-def _limits(measure: Measure) -> str:
-    sides = {"at least": measure.at_least, "at most": measure.at_most}
-    return "".join(f", {side} {numeral(limit, 4)}" for side, limit in sides.items() if limit is not None)
-
-
 def _number_line(measure: Measure, y: float) -> list[Series]:
     interval = measure.interval
     least = -math.inf if measure.at_least is None else measure.at_least
     most = math.inf if measure.at_most is None else measure.at_most
-    values = np.array([least, most, interval.low, interval.high, interval.estimate]) / 2  # so that no span overflows
-    finite = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    shares = (values - finite.min()) / np.ptp(finite) if np.ptp(finite) else values - finite[0] + 0.5
-    left, right, low, high, estimate = np.clip(0.1 + 0.8 * shares, 0, 1) * _WIDTH
+    values = [least, most, interval.low, interval.high, interval.estimate]
+    left, right, low, high, estimate = map(placing(values, _WIDTH), values)
     ends = [low, low, low, high, high, high], [y - 2, y + 2, y, y, y + 2, y - 2]
     return [
         series("allowed", [left, right, right, left], [y - 4, y - 4, y + 4, y + 4], style="area"),

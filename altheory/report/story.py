@@ -24,8 +24,8 @@ from altheory.report.blocks import (
     plain,
 )
 from altheory.report.chapter import Chapter, Plate, catalogued
-from altheory.report.figures import UNSEEN, draw
-from altheory.report.formulas import prose, with_rates
+from altheory.report.figures import draw
+from altheory.report.formulas import prose
 from altheory.report.outcomes import outcome, standing
 from altheory.report.readout import Absent
 
@@ -70,12 +70,9 @@ class Story:
         except Absent:
             return None
         self.shown.add(chart)
-        picture, claim = draw(chart), self.claims.get(plate.claim)
-        if not plate.caption or (claim and (claim.exit_status or claim.verdict != claim.expected)):
-            return picture
-        title = with_rates(f"{chart.title.rstrip('.')}. ", "strong")
-        notes = [each for each in picture.caption if each.style == "quiet" and UNSEEN not in each.text]
-        return replace(picture, caption=(*title, *prose(plate.caption), *notes))
+        claim = self.claims.get(plate.claim)
+        is_amiss = claim and (claim.exit_status or claim.verdict != claim.expected)
+        return draw(chart, () if is_amiss else prose(plate.caption))
 
     def figures(self, plates: Iterable[Plate]) -> Iterator[Block]:
         if pictures := tuple(filter(None, map(self.picture, plates))):

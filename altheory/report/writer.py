@@ -6,7 +6,7 @@ from pathlib import Path
 
 from altheory.core.results import Brief, Results
 from altheory.io.writing import check_outputs, write_all
-from altheory.report.blocks import Document, printable
+from altheory.report.blocks import Document
 
 REPORTS = ("report.html", "report.pdf")
 EXTRACTS = {"figures": (".svg", ".pdf"), "tables": (".tex", ".csv")}
@@ -42,16 +42,14 @@ def _earlier_extracts(folder: Path, prefix: str) -> Iterator[Path]:
 
 
 def _extracts(content: Results | Brief, document: Document) -> dict[str, bytes]:
-    from altheory.io.spreadsheets import text_to_csv
-    from altheory.report import extracts, latex
+    from altheory.report import extracts
     from altheory.report.rendering import picture_to_pdf
 
     prefix = content.prefix if isinstance(content, Brief) else ""
     files: dict[str, bytes] = {}
     for name, svg in extracts.pictures(content, document).items():
         files |= {f"figures/{prefix}{name}.svg": svg.encode(), f"figures/{prefix}{name}.pdf": picture_to_pdf(svg)}
-    for name, grid in extracts.tables(content).items():
-        rows = [grid.header, *(["".join(span.text for span in cell.text) for cell in row] for row in grid.rows)]
-        files[f"tables/{prefix}{name}.tex"] = latex.tables({name: grid}).encode()
-        files[f"tables/{prefix}{name}.csv"] = text_to_csv([*map(printable, row)] for row in rows if row)
+    for name, table in extracts.tables(content).items():
+        files[f"tables/{prefix}{name}.tex"] = extracts.as_latex(name, table)
+        files[f"tables/{prefix}{name}.csv"] = extracts.as_csv(table)
     return files

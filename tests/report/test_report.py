@@ -181,3 +181,12 @@ def test_importing_the_writers_loads_no_drawing_library():
     slow = "{'matplotlib', 'seaborn', 'typst', 'jinja2', 'pandas'}"
     script = f"import sys, altheory.report.writer; sys.exit(str({slow} & set(sys.modules) or '') or 0)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_short_report_typesets_the_rates_of_its_titles_and_text():
+    rate = "d^1.5*log(1/eps)"
+    table = Table(f"Is it {rate}?", ("name", "rate"), (("a^b", "1/eps"),))
+    document = brief(f"Against {rate}", [Exhibit(title="", text=f"It is {rate}.", tables=(table,))], {})
+    for text in (visible_text(to_html(document)), pdf_text(to_pdf(document))):
+        assert "".join(text.split()).count("d1.5·log(1/ε)") == 3
+        assert "a^b1/ε" in "".join(text.split())

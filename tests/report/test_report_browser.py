@@ -86,7 +86,7 @@ def test_a_formula_is_typeset_and_wraps_within_its_statement(page):
 def test_every_formula_of_the_catalogue_fits_a_phone(browser):
     statements = tuple(Paragraph(prose(theorem.statement), "statement") for theorem in bounds.catalogue())
     page = browser.new_page(viewport={"width": PHONE, "height": 740}, offline=True)
-    page.set_content(to_html(Document("", statements)).decode())
+    page.set_content(to_html(Document((), statements)).decode())
     cut_off = "pieces => pieces.filter(each => each.scrollWidth > each.clientWidth + 2).map(each => each.textContent)"
     assert page.locator(".math").evaluate_all(cut_off) == []
 

@@ -14,10 +14,11 @@ from report_samples import AWKWARD, AXIS, CURVE, awkward_results
 
 import altheory
 from altheory.core.charts import Chart, Series, series
-from altheory.core.findings import Axis, Interval, Measure
+from altheory.core.findings import Interval, Measure
 from altheory.report.figures import _drawing, as_figure, draw
 from altheory.report.gauges import exponent_gauge, measure_gauge
-from altheory.report.numerals import for_print, numeral, series_name
+from altheory.report.numerals import for_print, numeral, readable_rates, series_name
+from altheory.report.pages import witnesses
 from altheory.report.scales import Scale
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
@@ -159,18 +160,45 @@ def test_a_real_reason_is_printed_with_no_rate_as_typed(rate):
     rows = [(d, eps, trial, rng.poisson(-20 * d * np.log(eps))) for d, eps in settings for trial in range(50)]
     found = altheory.fit(pd.DataFrame(rows, columns=["d", "eps", "trial", "labels"]), rate)
     assert "eps" in found.reason
-    assert re.findall(r"eps|sqrt|\*|\de-|\d{6}", for_print(found.reason, found.axes)) == []
+    assert re.findall(r"eps|sqrt|\*|\de-|\d{6}", for_print(found.reason)) == []
 
 
-def test_only_a_findings_own_axes_and_settings_are_respelt():
-    axis = Axis(
-        scale="1/eps", bound="upper", claimed=1, margin=1, verdict="refuted", reason="", start=0.1, stop=1e-6, trials=1
-    )  # fmt: skip
-    reason = "From eps=0.1 to 1e-06 the exponent on 1/eps is 1"
-    assert for_print(reason, {"eps": axis}) == "From ε=0.1 to 10⁻⁶ the exponent on 1/ε is 1"
-    users = 'greedy, eps=1e-03, the column eps, --rate "log(1/eps)"'
-    assert for_print(users, {"eps": axis}) == users
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("From eps=0.000244141 to 1e-06 (at delta=0.1), on 1/eps.", "From ε=2.44×10⁻⁴ to 10⁻⁶ (at δ=0.1), on 1/ε."),
+        ("-0.01 (-1.234e-05 to 0.001236); untested: d, eta.", "−0.01 (−1.234×10⁻⁵ to 0.001236); untested: d, η."),
+        ("mass = 2*eps, or size*log(size) on 1/(1-2*eta)", "mass = 2ε, or size·log(size) on 1/(1−2η)"),
+    ],
+)
+def test_our_words_are_respelt(typed, printed):
+    assert for_print(typed) == printed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "the column 'eps', and 'greedy, eps=1e-03'",
+        'altheory falsify dkm --rate "log(1/eps)" --eps 1e-05 --param eta=0.1',
+        "runs/eps/a-1.csv, eps.csv and eps-greedy by dkm(eta=1e-05)",
+    ],
+)
+def test_names_and_commands_stay_as_typed(typed):
+    assert for_print(typed) == typed
+
+
+def test_a_name_that_looks_like_a_setting_is_kept():
+    assert readable_rates("greedy, eps=1e-03, in O(d*log(1/eps))") == "greedy, eps=1e-03, in O(d·log(1/ε))"
     assert series_name(replace(series("eps=0.1", [], []), at=(("d", 10), ("eps", 1e-20)))) == "eps=0.1, d=10, ε=10⁻²⁰"
+
+
+def test_a_heat_map_shows_each_cell_under_its_numbers():
+    marked = np.array([[True, False], [False, False], [False, True]])
+    axes = as_figure(witnesses.matrix("Title", marked, [7, 8, 9], [3, 5], ("yes", "no"))).axes[0]
+    assert axes.collections[0].get_array().reshape(2, 3).tolist() == marked.T.tolist()
+    assert [each.get_text() for each in axes.get_xticklabels() + axes.get_yticklabels()] == ["7", "8", "9", "3", "5"]
+    yes = axes.figure.legends[0].legend_handles[0].get_facecolor()
+    assert axes.collections[0].to_rgba(1) == pytest.approx(yes)
 
 
 def test_a_picture_holds_nothing_of_the_one_before():

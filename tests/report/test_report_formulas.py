@@ -16,7 +16,7 @@ PIECES = r"""x 12 + - < / | ( ) ' , ^ _ {} {a+b} {x} {{y}} & \\ \, \! \quad \fra
 
 
 def document(*texts):
-    return Document("", tuple(Paragraph(prose(text)) for text in texts))
+    return Document((), tuple(Paragraph(prose(text)) for text in texts))
 
 
 def test_every_formula_of_the_catalogue_is_typeset():

@@ -205,3 +205,14 @@ def test_a_true_rate_is_level_and_the_nearest_control_leaves_it():
 def test_medians_are_held_to_the_floor_for_a_median():
     """With as many labels, and the one that a first dip can gain, the theorem allows success half of the time."""
     assert opt.chance_of_success(4, 0.01, optimum_distance.floor(4, 0.01) + 1) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("change", [{"bound": "lower"}, {"start": 0.5}])
+def test_a_control_of_the_other_side_or_of_another_range_is_not_drawn(change):
+    def labels(**changes):
+        test = replace(REFUTATION, axes={"eps": replace(REFUTATION.axes["eps"], **changes)}, charts=(CURVE,))
+        claim = replace(CLAIM, controls=(ControlResult(name="Lax", verdict=Verdict.REFUTED, findings=(test,)),))
+        return [each.label for each in ratio_chart(claim, FINDING, "eps").series]
+
+    assert "control: Lax" in labels()
+    assert "control: Lax" not in labels(**change)

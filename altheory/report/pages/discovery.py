@@ -62,5 +62,5 @@ def charts(found: Discovery, count: str) -> Iterator[Chart]:
         is_wide = counts.values.min() > 0 and (len(runs) > MOST_SETTINGS or np.ptp(np.log10(counts.values)) > 1.5)
         across, band = axis_scale(counts.scales[variable], variable), "90% interval of the typical count"
         if drawn:
-            title = f"The rates that fit, along {variable}"
+            title = f"The rates that fit, along {readable_rate(variable)}"
             yield Chart(title, variable, count, tuple(drawn), across, "log" if is_wide else "linear", band)

@@ -13,6 +13,7 @@ from altheory.core.findings import Finding
 from altheory.core.results import Brief, Exhibit
 from altheory.problems.cases import Case
 from altheory.problems.portraits import in_words, picture
+from altheory.report.numerals import for_print
 from altheory.report.terminal import aligned
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def report(search: Searched) -> Brief:
 
 
 def _sections(search: Searched) -> Iterator[Exhibit]:
-    first, *rest = _paragraphs(search)
+    first, *rest = map(for_print, _paragraphs(search))
     if found := search.breach:
         row = (search.learner, readable_rate(search.rate), str(found.finding.verdict), in_words(found.case))
         table = Table("The counter-example", ("learner", "rate", "verdict", "problem"), (row,))

@@ -7,7 +7,7 @@ from altheory.core.charts import Table
 from altheory.core.errors import listed
 from altheory.core.findings import Axis, Finding, Verdict
 from altheory.core.results import Brief, Exhibit
-from altheory.report.numerals import greek
+from altheory.report.numerals import for_print
 from altheory.report.pages import discovery, recorded
 from altheory.report.pages.spelling import paragraphs
 from altheory.report.terminal import aligned, one_line
@@ -91,7 +91,7 @@ def report(fit: FindingWithRates, strategies: Mapping[str, FindingWithRates], so
 def _sections(fit: FindingWithRates, strategies: Mapping[str, FindingWithRates]) -> Iterator[Exhibit]:
     if strategies:
         rows = tuple(
-            (one_line(name), each.verdict, f"{each.trials:,}", greek("; ".join(map(_exponent, each.axes.values()))))
+            (one_line(name), each.verdict, f"{each.trials:,}", for_print("; ".join(map(_exponent, each.axes.values()))))
             for name, each in strategies.items()
         )
         tones = tuple(("", each.verdict, "", "") for each in strategies.values())
@@ -143,6 +143,6 @@ def _exponent(axis: Axis) -> str:
 def _section(title: str, fit: FindingWithRates) -> Exhibit:
     tables = (Table("What the data suggests", ("", "rate"), rows),) if (rows := tuple(_suggestions(fit))) else ()
     if not fit.rate:
-        return Exhibit(title=title, text=paragraphs(*fit.sentences), charts=fit.charts, tables=tables)
+        return Exhibit(title=title, text=for_print(paragraphs(*fit.sentences)), charts=fit.charts, tables=tables)
     finding = Finding(**{each.name: getattr(fit, each.name) for each in fields(Finding)})
     return Exhibit(title=title, text=f"Trials read: {fit.trials:,}.", findings=(finding,), tables=tables)

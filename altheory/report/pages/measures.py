@@ -104,10 +104,9 @@ def _labels(found: ClassFacts, goal: str) -> tuple[Table, ...]:
         for row in found.bounds[found.bounds["goal"] == goal].to_dict("records")
     )
     subject = "the worst target" if goal == IDENTIFY else "the mean"
-    return (
-        Table(f"Labels taken {aim}", ("learner", "mean", "90% interval", "most"), tuple(taken)),
-        *[Table(f"Bounds on {subject}", ("learner", "labels", "formula", "source"), limits)] * bool(limits),
-    )
+    spent = Table(f"Labels taken {aim}", ("learner", "mean", "90% interval", "most"), tuple(taken))
+    bounds = Table(f"Bounds on {subject}", ("learner", "labels", "formula", "source"), limits)
+    return (spent, bounds) if limits else (spent,)
 
 
 def _spread(found: ClassFacts) -> tuple[Chart, ...]:
@@ -154,7 +153,7 @@ def _witnesses(found: ClassFacts) -> Exhibit:
     )
     *answers, last = _longest_path(found.fewest_labels.witness["tree"])
     text = f"measure.json holds each witness whole. The query tree's longest path is {', '.join(answers)}, to {last}."
-    return Exhibit(title="The witnesses", text=text, charts=charts, tables=(pairs,) * bool(heaviest))
+    return Exhibit(title="The witnesses", text=text, charts=charts, tables=(pairs,) if heaviest else ())
 
 
 def _longest_path(node: witnesses.Tree) -> list[str]:

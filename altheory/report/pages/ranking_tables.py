@@ -3,9 +3,6 @@
 import numpy as np
 
 from altheory.core.charts import BEST, Table
-from altheory.io.spreadsheets import text_to_csv
-from altheory.report import latex
-from altheory.report.blocks import printable
 from altheory.report.terminal import one_line
 from altheory.stats.paired.analysis import Analysis
 
@@ -14,16 +11,13 @@ DIGITS = 4
 
 def files(analysis: Analysis) -> dict[str, bytes]:
     """Each table as LaTeX and CSV, by the name of its file."""
-    from altheory.report.evidence import grid  # It loads Matplotlib, which a ranking in text does without.
+    from altheory.report.extracts import as_csv, as_latex  # It loads Matplotlib, which a ranking in text does without.
 
-    found = {"paper-areas": (areas(analysis, mark=""), areas(analysis))}
+    bold, starred = areas(analysis, mark=""), areas(analysis)
+    found = {"paper-areas.tex": as_latex("paper-areas", bold), "paper-areas.csv": as_csv(starred)}
     if analysis.is_over_data_sets:
-        found["paper-wins"] = (wins(analysis),) * 2
-    written = {}
-    for name, (set_in_type, plain) in found.items():
-        written[f"{name}.tex"] = latex.tables({name: grid(set_in_type)}).encode()
-        written[f"{name}.csv"] = text_to_csv(map(printable, row) for row in (plain.header, *plain.rows))
-    return written
+        found |= {"paper-wins.tex": as_latex("paper-wins", wins(analysis)), "paper-wins.csv": as_csv(wins(analysis))}
+    return found
 
 
 def areas(analysis: Analysis, mark: str = " *") -> Table:
@@ -40,7 +34,7 @@ def areas(analysis: Analysis, mark: str = " *") -> Table:
         cells.append([f"{each:.2f}" for each in ranks[-1]])
     best = (ranks == ranks.min(axis=1, keepdims=True)).tolist()
     rows = tuple(
-        (name, *(text + mark * is_best for text, is_best in zip(texts, flags, strict=True)))
+        (name, *(text + mark if is_best else text for text, is_best in zip(texts, flags, strict=True)))
         for name, texts, flags in zip(names, cells, best, strict=True)
     )
     spread = " ± standard deviation" if np.isfinite(spreads).any() else ""
@@ -48,7 +42,7 @@ def areas(analysis: Analysis, mark: str = " *") -> Table:
         f"Areas by data set: mean {one_line(question.score)}{spread}. "
         f"{'Higher' if question.sign < 0 else 'Lower'} is better, and the best is {'starred' if mark else 'bold'}"
     )
-    tones = tuple(("", *(BEST * each for each in flags)) for flags in best)
+    tones = tuple(("", *(BEST if each else "" for each in flags)) for flags in best)
     return Table(title, ("data set", *map(one_line, question.strategies)), rows, tones)
 
 

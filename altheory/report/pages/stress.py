@@ -10,6 +10,8 @@ import pandas as pd
 from altheory.core.charts import Chart, Series, Table, series
 from altheory.core.findings import Finding, Verdict
 from altheory.core.results import Brief, Exhibit
+from altheory.report.numerals import for_print
+from altheory.report.pages.spelling import paragraphs
 from altheory.report.terminal import aligned
 from altheory.stats.rates.intervals import WIDE_MARGIN
 from altheory.stats.rates.surfaces import curve_along_eps
@@ -84,7 +86,7 @@ def report(stress: StressedCells) -> Brief:
     grid = Table(
         f"Does {stress.learner} keep the rate {stress.rate}?",
         ("stress", "none", "slight", "mild", "strong", "severe"),
-        tuple((name, *map(_word, cells)) for name, cells in rows.items()),
+        tuple((name, *(for_print(_word(cell)) for cell in cells)) for name, cells in rows.items()),
         tuple(("", *(cell.finding.verdict.value for cell in cells)) for cells in rows.values()),
     )
     text = (
@@ -93,14 +95,12 @@ def report(stress: StressedCells) -> Brief:
         "also make it fail, by spending the budget of labels or of simulated points. These are measurements: no cell "
         "proves or refutes a theorem."
     )
-    found = [Exhibit(title="The map", text=text, tables=(grid, details(stress)))]
+    found = [Exhibit(title="The map", text=for_print(text), tables=(grid, details(stress)))]
     for name, cells in rows.items():
         curves = tuple(curve for cell in cells if (curve := _curve(cell)))
         chart = Chart(name.title(), "eps", "labels", curves, x_scale="depth", band="90% interval of the typical count")
-        reasons = [f"{_word(cell)}. {cell.finding.reason}" for cell in cells[1:]]
-        found.append(
-            Exhibit(title=name.title(), text="\n\n".join([PROBLEMS[name], *reasons]), charts=(chart,) * bool(curves))
-        )
+        reasons = paragraphs(PROBLEMS[name], *(f"{_word(cell)}. {cell.finding.reason}" for cell in cells[1:]))
+        found.append(Exhibit(title=name.title(), text=for_print(reasons), charts=(chart,) if curves else ()))
     params = ", ".join(f"{name}={value}" for name, value in stress.params.items()) or "defaults"
     return Brief(f"Where does {stress.learner} break?", found, {"Seed": str(stress.seed), "Parameters": params})
 
@@ -140,4 +140,5 @@ def _curve(cell: Condition) -> Series | None:
     curve = curve_along_eps(cell.table, "labels").known()
     if not len(curve.levels):
         return None
-    return series(cell.setting, curve.levels, curve.centres[0], *np.quantile(curve.centres[1:], [0.05, 0.95], axis=0))
+    low, high = np.quantile(curve.centres[1:], [0.05, 0.95], axis=0)
+    return series(for_print(cell.setting), curve.levels, curve.centres[0], low, high)

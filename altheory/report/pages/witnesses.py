@@ -7,32 +7,24 @@ from typing import Any
 import numpy as np
 
 from altheory.bounds.finite_class import Flags
-from altheory.core.charts import Chart, LetteredChart, series
+from altheory.core.charts import Chart, HeatMap, LetteredChart, series
 
 Tree = Mapping[str, Any]
 
 _MOST_LINES = 20
 # The share of a picture's width and height that a number of three digits takes.
-_TEXT_WIDTH, _TEXT_HEIGHT = 0.075, 0.06
+_TEXT_WIDTH, _TEXT_HEIGHT = 0.06, 0.06
 
 
 def matrix(title: str, marked: Flags, rows: Sequence[int], points: Sequence[int], keys: tuple[str, str]) -> Chart:
-    """A mark for each row and point, of the first kind where it is ``marked``. Rows run across."""
+    """A cell for each row and point, of the first kind where it is ``marked``. Rows run across."""
     if max(marked.shape) > _MOST_LINES:
         title += f". At most {_MOST_LINES} rows and points are drawn"
-    shown = marked[:_MOST_LINES, :_MOST_LINES]
-    width, height = shown.shape
-    marks = [
-        series(key, across, -down, style="points")
-        for key, (across, down) in zip(keys, (shown.nonzero(), (~shown).nonzero()), strict=True)
-    ]
-    # Unseen, so that a small table is not blown up and the margins hold its numbers.
-    spare = max(12 - width, 0) / 2
-    frame = series("", [-2.5 - spare, np.nan, width + spare], [2.4, np.nan, 0.5 - height], style="line")
-    texts = [(-1.8, 1.0, "row"), (-1.6 - 0.07 * width, (1 - height) / 2, "point")]
-    texts += [(at, 1 + (at % 2) * (max(rows) > 99 and width > 12), str(row)) for at, row in enumerate(rows[:width])]
-    texts += [(-0.9, -at, str(point)) for at, point in enumerate(points[:height])]
-    return LetteredChart(title, "", "", (*marks, frame), diagram=True, texts=tuple(texts))
+    cells = tuple(map(tuple, marked[:_MOST_LINES, :_MOST_LINES].T.tolist()))
+    across, down = tuple(rows[:_MOST_LINES]), tuple(points[:_MOST_LINES])
+    return HeatMap(
+        title, "row", "point", tuple(series(key, [], []) for key in keys), cells=cells, across=across, down=down
+    )
 
 
 def tree(title: str, root: Tree) -> Chart:

@@ -3,11 +3,12 @@
 #let (ink, quiet, rule, accent) = ("#1c2128", "#555d67", "#d9dde2", "#174a7e").map(rgb)
 #let margin = (x: 1.8cm, top: 1.6cm, bottom: 1.9cm)
 
-#set document(title: doc.title, date: none)
+#set document(title: doc.title.map(s => s.text).sum(default: ""), date: none)
 #set page(paper: "a4", margin: margin, footer: context text(8pt, quiet)[altheory #h(1fr) #counter(page).display()])
 #set text(10pt, ink, font: ("Libertinus Serif", "DejaVu Sans"), lang: "en")
 #set par(leading: 0.55em, spacing: 0.8em)
 #show link: set text(accent)
+#show regex("\d/[(α-ω]"): box  // A line does not end within 1/ε.
 
 // Lets a very long word break at the end of a line.
 #let long-word = regex("\S{30,}")
@@ -86,7 +87,7 @@
   else { par(body) }
 }
 
-#let show-terms(b) = block(above: 1.1em, below: 1.1em, grid(columns: (24%, 1fr), column-gutter: 1em, row-gutter: 0.9em,
+#let show-terms(b) = block(breakable: b.items.len() > 6, above: 1.1em, below: 1.1em, grid(columns: (24%, 1fr), column-gutter: 1em, row-gutter: 0.9em,
   ..b.items.map(((name, meaning)) => (either(name), spans(meaning))).flatten()))
 
 #let show-figures(b) = for pair in b.pictures.chunks(2) {
@@ -104,9 +105,9 @@
   let groups = if rest == () { ((),) } else { rest.chunks(calc.ceil(rest.len() / calc.ceil(rest.len() / 9))) }
   for (index, group) in groups.enumerate() {
     let pick(row) = if row == () { () } else { (0, ..group).map(column => row.at(column)) }
-    if b.title != "" or index > 0 { caption(words(b.title) + if index > 0 { " (continued)" }) }
+    if b.title != () or index > 0 { caption(spans(b.title) + if index > 0 { " (continued)" }) }
     set text(if group.len() > 6 { 0.75em } else { 0.85em })
-    block(breakable: b.rows.len() > 12 or b.rows.flatten().any(c => c.text.first().text.len() > 200), table(columns: group.len() + 1, inset: (x: 0.55em, y: 0.48em),
+    block(breakable: b.rows.len() > 12 or b.rows.flatten().any(c => c.text.any(s => s.text.len() > 200)), table(columns: group.len() + 1, inset: (x: 0.55em, y: 0.48em),
       stroke: (_, y) => (bottom: if y == 0 and b.header != () { 0.6pt + ink } else { 0.4pt + rule }),
       table.header(..pick(b.header).map(name => strong(words(name)))), ..b.rows.map(pick).flatten().map(cell)))
   }
@@ -197,5 +198,5 @@
   }
 }
 
-#block(below: 1em, text(19pt, weight: "bold", words(doc.title)))
+#block(below: 1em, text(19pt, weight: "bold", spans(doc.title)))
 #lay-out(doc.blocks)

@@ -51,7 +51,7 @@ def picture(target: Arc, state: Floats) -> Chart:
         series("data", circle[:, 0], circle[:, 1], style="line"),
         series("target", chord[:, 0], chord[:, 1], style="bound"),
         series("nearest labels, +1", plus[:, 0], plus[:, 1], style="points"),
-        series("nearest labels, -1", minus[:, 0], minus[:, 1], style="points"),
+        series("nearest labels, −1", minus[:, 0], minus[:, 1], style="points"),
     )
     title = f"{labels:.0f} labels from {samples:.0f} points: {rise.length + fall.length:.1%} in dispute"
     return Chart(title, "", "", curves, diagram=True)

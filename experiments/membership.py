@@ -162,7 +162,9 @@ def halving(lab: Lab) -> Iterator[Finding]:
     header = ("class", "size", "greedy, worst", "best, worst", "greedy, mean", "best, mean")
     cells = tuple((name, *(f"{each:.3g}" for each in row)) for name, row in zip(NAMED, named.to_numpy(), strict=True))
     yield replace(
-        within_factor("Greedy is within 1 + ln(1/p_min) of the best", rows, rows["p_min"].map(greedy_factor)),
+        within_factor(
+            "Greedy is within 1 + ln(1/p) of the best, p the least mass", rows, rows["p_min"].map(greedy_factor)
+        ),
         charts=(Chart("Greedy against the best tree", "best mean labels", "greedy's mean labels", curves),),
         tables=(Table("Labels to identify the target", header, cells),),
     )

@@ -47,7 +47,7 @@ def regret(
 @in_stages
 def bounded(lab: Lab, losses: Losses, m: int, N: int, share: float = 1, weighted: bool = True) -> Finding:
     found = lab.measure(regret, lab.pick(40, 400), losses=losses, n=ROUNDS, m=m, N=N, weighted=weighted)["regret"]
-    return mean(f"{losses.__name__}, m={m}, N={N}", found / regret_bound(ROUNDS, m, N), at_most=share)
+    return mean(f"{losses.__name__.replace('_', ' ')}, m={m}, N={N}", found / regret_bound(ROUNDS, m, N), at_most=share)
 
 
 @in_stages

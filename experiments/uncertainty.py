@@ -76,14 +76,20 @@ def no_cluster(lab: Lab) -> Finding:
 def on_the_sphere(lab: Lab, results: Mapping[str, ClaimResult]) -> Exhibit:
     d, levels = 10, np.logspace(-1, -12, 12)
     curves = []
-    table = lab.simulate("uncertainty", d, levels, lab.pick(20, 200), vary={"m": (CANDIDATES, 10**8, 10**12)})
-    for m, rows in table.groupby("m"):
+    names = {CANDIDATES: f"{CANDIDATES:,}", 10**8: "10⁸", 10**12: "10¹²"}
+    table = lab.simulate("uncertainty", d, levels, lab.pick(20, 200), vary={"m": tuple(names)})
+    for name, (_, rows) in zip(names.values(), table.groupby("m"), strict=True):
         labels = rows["labels"].to_numpy()
         quartiles = np.quantile(labels.reshape(-1, len(levels)), [0.5, 0.25, 0.75], axis=0)
-        curves.append(series(f"m = {m:.0e}".replace("e+0", "e").replace("e+", "e"), levels, *quartiles))
+        curves.append(series(f"m = {name}", levels, *quartiles))
     deep = levels[levels < 5e-6]
     limits = (
-        series("passive samples / 2e4", deep, [passive.typical_samples(d, e) / CANDIDATES for e in deep], style="line"),
+        series(
+            f"passive samples / {CANDIDATES:,}",
+            deep,
+            [passive.typical_samples(d, e) / CANDIDATES for e in deep],
+            style="line",
+        ),
         series("OPT floor, δ = 0.5", levels, [opt.label_floor(d, eps, 0.5) for eps in levels], style="bound"),
     )
     chart = Chart(

@@ -69,7 +69,7 @@ def picture(case: Case) -> Chart:
 
 
 def _by_label(flat: Floats, labels: Any) -> tuple[Series, ...]:
-    sides = {f"label {sign:+d}": np.unique(flat[labels == sign], axis=0) for sign in (1, -1)}
+    sides = {f"label {sign:+d}".replace("-", "−"): np.unique(flat[labels == sign], axis=0) for sign in (1, -1)}
     return tuple(series(name, rows[:, 0], rows[:, 1], style="points") for name, rows in sides.items() if len(rows))
 
 

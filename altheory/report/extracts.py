@@ -169,7 +169,7 @@ def _in_ascii(character: str) -> str:
     if character in _SPELT or character.isascii() or not character.isalpha():
         return _SPELT.get(character, character)
     script, *_, name = unicodedata.name(character, "no name").lower().split()
-    return name if script == "for_print" else f"u{ord(character):04x}"
+    return name if script == "greek" else f"u{ord(character):04x}"
 
 
 def _clipped(text: str, length: int) -> str:

@@ -15,7 +15,7 @@ from altheory.bounds.theorem import DELTA
 from altheory.bounds.wording import readable_rate
 from altheory.core.arrays import Floats
 from altheory.core.charts import MEASURED, Chart, Numbers, Series, numbers, series
-from altheory.core.findings import Finding, Verdict
+from altheory.core.findings import Axis, Finding, Verdict
 from altheory.core.results import ClaimResult
 from altheory.report.numerals import for_print, readable_rates
 from altheory.report.readout import Absent, level, points, present
@@ -100,17 +100,17 @@ def _over(curve: Series, divisors: Floats | float) -> Series:
 
 
 def _controls(claim: ClaimResult, finding: Finding, variable: str, curves: list[Series]) -> Iterator[Series]:
-    """Controls that are refuted from the same side and start at the same level, each over the rate that it was held to.
+    """Controls that are refuted from the same side, on levels that overlap, each over the rate that it was held to.
 
-    Those that also stop at the same level lead.
+    Those on the same range lead.
     """
     own = present(finding.axes.get(variable))
     refuted = [
-        (axis.stop != own.stop, abs(axis.estimate - axis.claimed), control.name, test)
+        ((axis.start, axis.stop) != (own.start, own.stop), abs(axis.estimate - axis.claimed), control.name, test)
         for control in claim.controls
         for test in control.findings
         if (axis := test.axes.get(variable)) and axis.verdict == Verdict.REFUTED and axis.estimate is not None
-        if (test.count, axis.scale, axis.start) == (finding.count, own.scale, own.start)
+        if (test.count, axis.scale) == (finding.count, own.scale) and _overlap(axis, own)
         if {axis.bound, own.bound} != {"upper", "lower"}
     ]
     for _, _, name, test in sorted(refuted, key=lambda each: each[:2]):
@@ -119,6 +119,10 @@ def _controls(claim: ClaimResult, finding: Finding, variable: str, curves: list[
             twin = next((each for each in theirs[::-1] if each.at == curves[-1].at), theirs[-1])
             label = readable_rates(name) if rate == finding.rate else f"÷ {readable_rate(rate)}"
             yield _beside(_divided(twin, rate, variable), curves[-1], f"control: {label}")
+
+
+def _overlap(*axes: Axis) -> bool:
+    return max(min(each.start, each.stop) for each in axes) < min(max(each.start, each.stop) for each in axes)
 
 
 def _beside(control: Series, curve: Series, label: str) -> Series:

@@ -179,14 +179,14 @@ def test_out_writes_figures_and_tables_that_a_paper_can_take(tmp_path, typeset):
 
 
 def test_each_figure_is_drawn_once_and_named_within_its_folder(tmp_path, monkeypatch):
-    charts = [replace(CURVE, title=title, y_label=f"{title} once") for title in ("../up", "../up?", "主动")]
+    charts = [replace(CURVE, title=title, y_label=f"{title} once") for title in ("../up", "../up?", "主动 ρ")]
     drawn, svg = [], figures.as_svg
     monkeypatch.setattr(figures, "as_svg", lambda figure: drawn.append(figure) or svg(figure))
     write_report(
         replace(RESULTS, claims=(), exhibits=(Exhibit(title="", text="", charts=tuple(charts)),)), tmp_path, {}
     )
     assert len(drawn) == 3
-    assert {each.name for each in tmp_path.glob("figures/*.svg")} == {"up.svg", "up-2.svg", "u4e3bu52a8.svg"}
+    assert {each.name for each in tmp_path.glob("figures/*.svg")} == {"up.svg", "up-2.svg", "u4e3bu52a8-rho.svg"}
 
 
 def test_out_never_overwrites_an_input_among_its_tables(tmp_path, cli):

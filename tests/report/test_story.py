@@ -207,7 +207,7 @@ def test_medians_are_held_to_the_floor_for_a_median():
     assert opt.chance_of_success(4, 0.01, optimum_distance.floor(4, 0.01) + 1) == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("change", [{"bound": "lower"}, {"start": 0.5}])
+@pytest.mark.parametrize("change", [{"bound": "lower"}, {"start": 0.5, "stop": 0.1}])
 def test_a_control_of_the_other_side_or_of_another_range_is_not_drawn(change):
     def labels(**changes):
         test = replace(REFUTATION, axes={"eps": replace(REFUTATION.axes["eps"], **changes)}, charts=(CURVE,))

@@ -14,7 +14,6 @@ from altheory.stats.rates.discovery import Discovery
 
 # So many of the rates are named in a line, or drawn.
 SHOWN = 4
-_ERRORS_IN_A_BAND = 1.645
 
 
 def reason(found: Discovery | None) -> str:
@@ -44,15 +43,13 @@ def some(rates: list[str], most: int = SHOWN) -> str:
 
 def charts(found: Discovery, count: str) -> Iterator[Chart]:
     """One for each variable. A few settings of the others share a panel, so only the last has the rates drawn."""
-    counts = found.counts
+    counts, (low, high) = found.counts, found.counts.band
     for variable, levels in counts.levels.items():
         drawn, runs = [], counts.runs(variable)
         for run in runs:
             at = tuple((name, float(values[run[0]])) for name, values in counts.levels.items() if name != variable)
-            values, reach = counts.values[run], _ERRORS_IN_A_BAND * counts.errors[run]
-            drawn.append(
-                replace(series(MEASURED, levels[run], values, values - reach, values + reach, "points"), at=at)
-            )
+            measured = series(MEASURED, levels[run], counts.values[run], low[run], high[run], "points")
+            drawn.append(replace(measured, at=at))
             where = {name: each[run] for name, each in counts.log_hardness.items()}
             fitted = [
                 series(readable_rate(fit.rate), levels[run], fit.at(where), style="bound") for fit in found.kept[:SHOWN]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from altheory.core.charts import Chart, series
 from altheory.core.findings import Axis, Finding, Verdict
@@ -14,7 +13,6 @@ from altheory.stats.recorded.evidence import Evidence
 from altheory.stats.recorded.levels import HIGHEST
 from altheory.stats.recorded.weighing import Weighed
 
-MAX_DRAWN = 200
 _RANK = "`altheory rank` compares strategies on curves this short"
 _MEANS = (
     "Means cannot support or refute a rate, as they hide how many runs arrive and slow runs dominate them; "
@@ -59,12 +57,7 @@ def notes(evidence: Evidence) -> Iterator[str]:
 def charts(evidence: Evidence) -> Iterator[Chart]:
     drawn = []
     for at, runs in evidence.descents:
-        curves = replace(runs.curves, errors=runs.log_errors)
-        recorded = np.unique(curves.labels)
-        recorded = recorded[(recorded >= np.median(curves.starts)) & (recorded <= np.median(curves.stops))]
-        grid = recorded[np.unique(np.linspace(0, len(recorded) - 1, 100).astype(int))] if len(recorded) else recorded
-        some = curves.take(np.unique(np.linspace(0, len(curves) - 1, MAX_DRAWN).astype(int)))
-        low, median, high = np.exp(pd.DataFrame(some.at(grid)).quantile([0.1, 0.5, 0.9]).to_numpy())
+        grid, (low, median, high) = runs.quantiles(0.1, 0.5, 0.9)
         drawn.append(replace(series("median", grid, median, low, high, style="line"), at=tuple(at.items())))
     if drawn:
         up = "error above the floor" if evidence.floor else "error"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from altheory.core.charts import Chart, Series, Table, series
@@ -140,5 +139,4 @@ def _curve(cell: Condition) -> Series | None:
     curve = curve_along_eps(cell.table, "labels").known()
     if not len(curve.levels):
         return None
-    low, high = np.quantile(curve.centres[1:], [0.05, 0.95], axis=0)
-    return series(for_print(cell.setting), curve.levels, curve.centres[0], low, high)
+    return series(for_print(cell.setting), curve.levels, curve.centres[0], *curve.band)

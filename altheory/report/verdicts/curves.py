@@ -17,9 +17,8 @@ def chart(title: str, count: str, grid: RateGrid, traces: Sequence[Trace]) -> Ch
         curve, log_shape = trace.reading.curve, trace.reading.growth.log_shape
         if len(curve.levels) < 2 or not np.isfinite(curve.centres).all():
             continue
-        low, high = np.quantile(curve.centres[1:], [0.05, 0.95], axis=0)
         centres = curve.centres[0]
-        measured.append(replace(series(MEASURED, curve.levels, centres, low, high), at=trace.at))
+        measured.append(replace(series(MEASURED, curve.levels, centres, *curve.band), at=trace.at))
         # Anchored on the first two levels, so that a curve with another rate is seen to leave it.
         with np.errstate(all="ignore"):
             gain = np.expm1(log_shape - log_shape[0])

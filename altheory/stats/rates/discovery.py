@@ -141,6 +141,11 @@ class Counts:
     def distinct(self) -> dict[str, tuple[float, ...]]:
         return {name: tuple(np.unique(each).tolist()) for name, each in self.log_hardness.items()}
 
+    @property
+    def band(self) -> tuple[Floats, Floats]:
+        """The ends of each value's 90% interval."""
+        return self.values - 1.645 * self.errors, self.values + 1.645 * self.errors
+
     def runs(self, variable: str) -> list[list[int]]:
         """The sets of cells that differ only in this variable, each from its easiest."""
         runs: dict[tuple[float, ...], list[int]] = {}

@@ -58,6 +58,11 @@ class Centres:
             slopes = whole / spacings
         return not any(np.allclose(each, np.rint(2 * each[0]) / 2, atol=DOUBLING_NOISE / 8) for each in slopes)
 
+    @property
+    def band(self) -> Floats:
+        """The low and the high end of each centre's 90% interval."""
+        return np.quantile(self.centres[1:], [0.05, 0.95], axis=0)
+
     def known(self) -> "Centres":
         """The levels whose centre is known, with the resamples in which all of them are."""
         curve = self.at(_is_known(self.centres))

@@ -1,6 +1,6 @@
 """Recorded curves, and the labels that each takes to reach a level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,15 @@ class Descents:
     def log_errors(self) -> Floats:
         """An error of 0 counts as half the smallest positive one."""
         return np.log(np.where(self.errors > 0, self.errors, self.errors[self.errors > 0].min(initial=1) / 2))
+
+    def quantiles(self, *shares: float) -> tuple[Floats, Floats]:
+        """Some counts of labels that most runs cover, and these quantiles of the error there, over some of the runs."""
+        curves = replace(self.curves, errors=self.log_errors)
+        recorded = np.unique(curves.labels)
+        recorded = recorded[(recorded >= np.median(curves.starts)) & (recorded <= np.median(curves.stops))]
+        grid = recorded[np.unique(np.linspace(0, len(recorded) - 1, 100).astype(int))] if len(recorded) else recorded
+        some = curves.take(np.unique(np.linspace(0, len(curves) - 1, 200).astype(int)))
+        return grid, np.exp(pd.DataFrame(some.at(grid)).quantile(list(shares)).to_numpy())
 
     @cached_property
     def envelope(self) -> Floats:

@@ -21,7 +21,7 @@ from altheory.curves.reading.scores import check_units
 from altheory.curves.reading.settings import refuse_pooled_settings
 from altheory.curves.reading.shapes import read_shape
 from altheory.io.ownership import inputs_among
-from altheory.io.tables import InputTable, Source, read_table
+from altheory.io.tables import SUFFIXES, InputTable, Source, read_table
 from altheory.io.tables.grid import check_size
 from altheory.io.tables.table import MissingColumnError
 from altheory.io.tables.text import check_bytes
@@ -30,9 +30,8 @@ MAX_FILES = 10_000
 MAX_NOTES = 20
 # As the run, the strategy or the data set, this word stands for the file's name, unless a column is called so.
 FILE = "file"
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".npy", ".gz")
 # These can only be tables, so one may hold a strategy.
-_UNREAD_TABLES = (".xls", ".xlsm", ".ods", ".feather")
+_UNREAD_TABLES = (".xls", ".ods", ".feather")
 
 Sources = Source | Sequence[str | Path]
 

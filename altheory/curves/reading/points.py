@@ -1,5 +1,7 @@
 """From columns of scores to the points of curves. Long tables, means and matrices all end here."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,8 @@ from altheory.curves.reading.columns import Roles
 from altheory.curves.reading.records import Records, join, note_rows, runs_of, without_duplicates
 from altheory.curves.reading.scores import as_errors, find_kind, refuse_points
 from altheory.curves.reading.settings import as_records
+
+Marks: TypeAlias = "pd.Series[bool]"
 
 
 def melted(roles: Roles, rows: pd.DataFrame, **of_columns: list[str]) -> pd.DataFrame:
@@ -28,66 +32,51 @@ def as_curves(roles: Roles, points: pd.DataFrame, shape: str, layout: str) -> Re
         raise InputError(f"{table.source}: {listed(roles['score'])} holds no numbers; name another column")
     note_rows(table, points["row"][gaps].to_numpy(), "no score, so the point is left out")
     points = points[~gaps].assign(run=lambda points: runs_of(points))
-    before, after = _ends(points)
-    scores = points[~before & ~after] if shape == "matrix" else points
-    if scores.empty:
-        raise InputError(f"{table.source} holds no score above 0; check the file")
-    kind, is_guessed = find_kind(roles, scores)
-    # -1 is no score at all, unless others are negative too.
-    marks = (points["error"] == -1) & (points["error"][points["error"] != -1].min() >= 0)
-    if roles.options.padding is not None:
-        padding = (before | after | marks) & roles.options.padding
-    elif shape == "matrix":
-        padding = _padding_of_matrix(roles, points, kind, before, after)
-    else:
-        _refuse_padding(roles, points, kind, after, marks)
-        padding = marks & False
-    if padding.any():
-        table.notes.append(f"{table.source}: took 0 or -1 at the ends of runs as padding ({padding.sum():,} cells).")
-    if lost := points["run"].nunique() - points["run"][~padding].nunique():
-        table.notes.append(f"{table.source}: left out {lost:,} runs that hold nothing but padding.")
-    points, scale = as_errors(roles, points[~padding], kind, is_guessed)
+    if points["error"].isin([0, -1]).any():
+        points = _without_padding(roles, points, shape == "matrix")
+    points, scale = as_errors(roles, points)
     note = f"Read {layout}. {roles.describe({'score': str(scale)})}"
-    points = without_duplicates(points.drop(columns=["column", "run"]), roles, "labels")
+    points = without_duplicates(points.drop(columns="column"), roles, "labels")
     return as_records("means" if shape == "means" else "curves", roles, points, note, scale)
 
 
-def _ends(points: pd.DataFrame) -> tuple["pd.Series[bool]", "pd.Series[bool]"]:
-    """The zeros and -1 before a run's first other score, and those after its last."""
-    scored = points["labels"].mask(points["error"].isin([0, -1])).groupby(points["run"])
-    return ~(points["labels"] >= scored.transform("min")), points["labels"] > scored.transform("max")
+def _without_padding(roles: Roles, points: pd.DataFrame, is_matrix: bool) -> pd.DataFrame:
+    """Zeros and -1 may fill up a run before its first score, or after its last."""
+    table, options, scores, runs = roles.table, roles.options, points["error"], points["run"]
+    real = scores.mask(scores.isin([0, -1]))
+    scored = points["labels"].where(real.notna()).groupby(runs)
+    before, after = ~(points["labels"] >= scored.transform("min")), points["labels"] > scored.transform("max")
+    last = real.where(points["labels"] == scored.transform("max")).groupby(runs).transform("max")
+    marks = (scores == -1) & (not (real < 0).any())  # -1 is no score anywhere, unless others are negative too
+    if options.padding is not None:
+        padding = (before | after | marks) & options.padding
+    elif is_matrix:
+        padding = before | after if real.isna().all() else _of_matrix(roles, points, before, after, last)
+    else:
+        # A long table needs no padding, so zeros are in doubt only after a high accuracy.
+        if options.any_score and not options.shape:
+            stopped = after & (last > scores.max() / 2) & (find_kind(roles, points)[0] == "accuracy")
+            fault = "looks like the end of a run that stopped; pass --padding if so, or --no-padding if it is a score"
+            refuse_points(roles, points, (marks | stopped).to_numpy(), fault)
+        return points
+    if padding.all():
+        raise InputError(f"{table.source} holds no score above 0; check the file")
+    if padding.any():
+        table.notes.append(f"{table.source}: took 0 or -1 at the ends of runs as padding ({padding.sum():,} cells).")
+    if lost := runs.nunique() - runs[~padding].nunique():
+        table.notes.append(f"{table.source}: left out {lost:,} runs that hold nothing but padding.")
+    return points.loc[~padding.to_numpy(bool)]
 
 
-def _last_scores(points: pd.DataFrame) -> "pd.Series[float]":
-    """For each point, the last score of its run that is not 0 or -1."""
-    rising = points.sort_values("labels")
-    return rising["error"].mask(rising["error"].isin([0, -1])).groupby(rising["run"]).transform("last")[points.index]
-
-
-def _refuse_padding(
-    roles: Roles, points: pd.DataFrame, kind: str, after: "pd.Series[bool]", marks: "pd.Series[bool]"
-) -> None:
-    """A long table need not be padded, so zeros are in doubt only after a high accuracy."""
-    if roles.options.any_score and not roles.options.shape:
-        if kind == "accuracy" and after.any():
-            marks = marks | (after & (_last_scores(points) > points["error"].max() / 2))
-        fault = "looks like the end of a run that stopped; pass --padding if so, or --no-padding if it is a score"
-        refuse_points(roles, points, marks.to_numpy(), fault)
-
-
-def _padding_of_matrix(
-    roles: Roles, points: pd.DataFrame, kind: str, before: "pd.Series[bool]", after: "pd.Series[bool]"
-) -> "pd.Series[bool]":
+def _of_matrix(roles: Roles, points: pd.DataFrame, before: Marks, after: Marks, last: "pd.Series[float]") -> Marks:
     """The ends of runs are padding, unless a score may start at 0, as F1 does, or an error may have come down to 0."""
-    source, zeros = roles.table.source, points["error"] == 0
-    leading = (before & zeros).groupby(points["run"]).sum()[~before.groupby(points["run"]).all()]
-    if kind == "accuracy" and leading.nunique() > 1:
-        raise InputError(f"{source}: some runs start with zeros; pass --no-padding if they are scores, or --padding")
-    if kind == "error" and (after & zeros).any():
-        # A test set of m points gives errors in steps of 1/m, and reaches 0 from a few such steps.
-        ends = _last_scores(points)[after & zeros].groupby(points["run"]).first()
-        if ends.median() <= 10 * np.diff(np.unique(points["error"])).min():
-            if not (zeros & ~before & ~after).any():  # A run that leaves 0 again shows that it is a score.
-                raise InputError(f"{source}: runs end in zeros; pass --no-padding if they are errors, or --padding")
-            return before | (after & ~zeros)
+    source, zeros, runs = roles.table.source, points["error"] == 0, points["run"]
+    if find_kind(roles, points[~before & ~after])[0] == "accuracy":
+        if (before & zeros)[last.notna()].groupby(runs).sum().nunique() > 1:
+            raise InputError(f"{source}: some runs start with zeros; pass --no-padding for scores of 0, or --padding")
+    # A test set of m points gives errors in steps of 1/m, and reaches 0 from a few such steps.
+    elif last[after & zeros].groupby(runs).first().median() <= 10 * np.diff(np.unique(points["error"])).min():
+        if not (zeros & ~before & ~after).any():  # A run that leaves 0 again shows that it is a score.
+            raise InputError(f"{source}: runs end in zeros; pass --no-padding for errors of 0, or --padding")
+        return before | (after & ~zeros)
     return before | after

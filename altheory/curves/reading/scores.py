@@ -91,8 +91,9 @@ def refuse_points(roles: Roles, points: pd.DataFrame, faulty: Flags, fault: str)
         roles.table.refuse(np.arange(len(roles.table)) == row, roles["score"][column], fault)
 
 
-def as_errors(roles: Roles, points: pd.DataFrame, kind: str, is_guessed: bool) -> tuple[pd.DataFrame, ScoreUnit]:
-    """From points with the file's scores, and what ``find_kind`` gave."""
+def as_errors(roles: Roles, points: pd.DataFrame) -> tuple[pd.DataFrame, ScoreUnit]:
+    """From points with the file's scores."""
+    kind, is_guessed = find_kind(roles, points)
     if roles.options.unit == "mixed":
         unit = np.where(points.groupby("run")["error"].transform("max") > 1, 100, 1)
         points = points.assign(**{name: points[name] / unit for name in ("error", "se") if name in points})

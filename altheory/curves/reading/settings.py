@@ -12,7 +12,7 @@ from altheory.bounds.rate import Rate, RateError
 from altheory.core.errors import InputError, listed
 from altheory.curves.reading.columns import ROLES, Roles, is_metric
 from altheory.curves.reading.naming import without_runs
-from altheory.curves.reading.records import OWN_COLUMNS, Records, conditions, runs_of
+from altheory.curves.reading.records import OWN_COLUMNS, Records, conditions
 from altheory.curves.reading.scores import ScoreUnit
 from altheory.io.tables import plain_name
 from altheory.io.tables.grid import as_text
@@ -76,17 +76,17 @@ def _as_variable(name: str, source: str) -> str:
 
 def as_records(shape: str, roles: Roles, rows: pd.DataFrame, note: str, scale: ScoreUnit | None = None) -> Records:
     """With the columns that may yet be settings. Of curves, those are the ones that are fixed within each run."""
-    table, runs, rows = roles.table, runs_of(rows), rows.reset_index(drop=True)
+    table, rows = roles.table, rows.reset_index(drop=True)
     guessed = [name for name in roles["run"] if roles.options.run is None and not table.is_numeric(name)]
     kinds = [name for name in guessed if len({*without_runs([*table.words(name).categories], "runs")}) > 1]
-    codes = pd.DataFrame({name: table.codes(name)[rows["row"]] for name in [*_unnamed(roles), *kinds]}, rows.index)
-    if shape != "trials":
-        is_fixed = codes.eq(codes.groupby(runs).transform("first")).all()
-        codes = codes[[name for name in codes.columns[is_fixed] if not is_metric(name)]]
-    unexplained = pd.DataFrame(
-        {name: table.cells(name)[rows["row"]] for name in codes.columns}, rows.index, dtype=object
-    ).fillna("")
-    return Records(shape, rows.drop(columns="row"), [note, *table.notes], unexplained, roles.taken, scale)
+    names = [*_unnamed(roles), *kinds]
+    if names and shape != "trials":
+        first = rows.groupby("run")["row"].transform("first")
+        names = [name for name in names if (table.codes(name)[rows["row"]] == table.codes(name)[first]).all()]
+        names = [name for name in names if not is_metric(name)]
+    unexplained = pd.DataFrame({name: table.cells(name, "")[rows["row"]] for name in names}, rows.index, dtype=object)
+    rows = rows.drop(columns=["row", "run"], errors="ignore")
+    return Records(shape, rows, [note, *table.notes], unexplained, roles.taken, scale)
 
 
 def refuse_pooled_settings(records: Records, source: str, has_data_sets: bool) -> None:

@@ -66,12 +66,16 @@ def _from_tags(table: InputTable, key: str, value: str, keep: str | None) -> pd.
     """MLflow's and TensorBoard's: a row for each value, with its metric's name beside it."""
     shared = [name for name in table.names if name not in (key, value, *table.index_columns)]
     shared = [name for name in shared if not _CLOCK.fullmatch(plain_name(name))]
-    log = pd.DataFrame({"row": range(len(table)), "metric": table.words(key), "value": table.cells(value)})
+    log = pd.DataFrame({"row": range(len(table)), "metric": table.words(key), "code": table.codes(value)})
     log["row"] = log["row"].groupby([table.words(name).codes for name in shared] or log["row"] * 0).transform("first")
     check_size(table.source, log["row"].nunique(), len(shared) + log["metric"].nunique())
     again = log.duplicated(["row", "metric"], "first" if keep == "first" else "last")
     fault = "is logged again with another value; pass --repeated last or --repeated first, or add a column for the run"
     table.refuse((again & ~log.duplicated(keep="last")).to_numpy() & (keep is None), value, fault)
-    steps = log[~again].pivot(index="row", columns="metric", values="value").rename(columns=str)
+    steps = (
+        log.assign(value=table.cells(value))[~again]
+        .pivot(index="row", columns="metric", values="value")
+        .rename(columns=str)
+    )
     table.notes.append(f"{table.source}: made a column of each metric in {listed([key])}, matched by step.")
     return steps.assign(**{name: table.cells(name)[steps.index] for name in shared})

@@ -12,15 +12,13 @@ from altheory.io.datasets.data import Data
 from altheory.io.datasets.formats import from_dataframe, from_pair, is_libsvm, read_file
 from altheory.io.datasets.roles import Choices, DataFile
 from altheory.io.ownership import inputs_among
-from altheory.io.tables import Source, read_table
+from altheory.io.tables import SUFFIXES, Source, read_table
 
 __all__ = ["Choices", "Data", "DataSource", "data_files", "read_data"]
 
 DataSource = Source | tuple[Any, Any]
 
-_SUFFIXES = (
-    ".csv .tsv .txt .dat .data .json .jsonl .ndjson .xlsx .xlsm .npy .npz .parquet .pq .arff .svm .libsvm .svmlight .gz"
-)
+_SUFFIXES = (*SUFFIXES, ".data", ".npz", ".arff", ".svm", ".libsvm", ".svmlight")
 _ABOUT = ("readme", "license", "licence")
 
 
@@ -28,11 +26,10 @@ def read_data(source: DataSource, choices: Choices, name: str | None = None) -> 
     if isinstance(source, tuple):
         contents = from_pair(source[0], source[1], name or "the arrays", choices)
         return labelled(contents, replace(choices, target="y"))
+    if isinstance(source, str | Path):
+        return replace(labelled(read_file(Path(source), choices), choices), name=name or str(source))
     if isinstance(source, pd.DataFrame):
         return labelled(from_dataframe(source, name or "the table", choices), choices)
-    if isinstance(source, str | Path):
-        data = labelled(read_file(Path(source), choices), choices)
-        return replace(data, name=name or str(source))
     data = labelled(DataFile(read_table(source, decimal=choices.decimal)), choices)
     return replace(data, name=name or data.name)
 
@@ -54,4 +51,4 @@ def data_files(folder: Path, notes: list[str]) -> list[Path]:
 def _is_data(path: Path) -> bool:
     if not path.is_file() or path.stem.lower() in _ABOUT:
         return False
-    return path.suffix.lower() in _SUFFIXES.split() or is_libsvm(path)
+    return path.suffix.lower() in _SUFFIXES or is_libsvm(path)

@@ -1,7 +1,6 @@
 """The columns of a table as features and labels."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -80,7 +79,7 @@ def _leave_out_leaks(contents: DataFile, roles: Roles, choices: Choices, labels:
     names = [name for name in roles.features if table.is_numeric(name) or leaks.distinct_share(table, name) < 2 / 3]
     if contents.matrix is not None:
         found = {at for each in targets for at in leaks.worth_a_look(contents.matrix, rows, each)}
-        names += [name for name, at in contents.places.items() if at in found]
+        names += map(contents.title, sorted(found))
     for name in [name for name in names if name not in (*roles.kept, *roles.groups, *roles.ignored)]:
         spellings = [values := contents.values(name)]
         if values.dtype.kind != "f":
@@ -104,7 +103,8 @@ def _independent_rows(ranks: Integers, keys: list[Integers]) -> Integers:
 
 def _refuse_subjects(contents: DataFile, roles: Roles, suspects: list[str], labels: Matrix, rows: Integers) -> None:
     """A model would learn each subject's label by heart, and be tested on the same subjects."""
-    features, kinds = [*roles.features, *islice(contents.places, MOST_COMPARED)][:MOST_COMPARED], {}
+    width = 0 if contents.matrix is None else min(contents.matrix.shape[1], MOST_COMPARED)
+    features, kinds = [*roles.features, *map(contents.title, range(width))][:MOST_COMPARED], {}
     for name in suspects:
         others = (contents.values(other)[rows] for other in features if other != name)
         if leaks.names_subjects(values := contents.values(name)[rows], labels[rows], others):

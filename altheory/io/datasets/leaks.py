@@ -38,7 +38,7 @@ _INDEX = re.compile(r"(.* )?(idx|index)|row")
 def numbers_the_rows(values: Floats) -> bool:
     """In a file that is sorted by class, a row's number gives its class away."""
     values = np.sort(values[np.isfinite(values)])
-    return len(values) > 1 and not (values % 1).any() and bool(np.mean(np.diff(values) == 1) >= NEARLY_ALL)
+    return len(values) > 1 and bool(np.mean(np.diff(values) == 1) >= NEARLY_ALL) and not (values % 1).any()
 
 
 def is_key(table: InputTable, name: str) -> bool:
@@ -70,7 +70,7 @@ def copies_target(values: Matrix, labels: Matrix) -> bool:
     # Words have no order but that in which the rising target meets them.
     rising = values[order] if values.dtype.kind == "f" else pd.factorize(values[order])[0]
     # A column that is nearly constant can be monotone by chance.
-    varies = len(order) > len(values) / 2 and _largest_share(rising) <= NEARLY_ALL
+    varies = len(order) > len(values) / 2 and np.unique(rising, return_counts=True)[1].max() <= NEARLY_ALL * len(order)
     return bool(varies and _follow(rising[:, None], labels[order])[0])
 
 
@@ -94,10 +94,6 @@ def _follow(columns: Matrix, labels: Matrix) -> Flags:
     return np.asarray(one_way & steps.any(axis=0) & ~steps[~moves].any(axis=0))
 
 
-def _largest_share(values: Matrix) -> float:
-    return float(np.unique(values, return_counts=True)[1].max() / len(values))
-
-
 def worth_a_look(matrix: Matrix, rows: Integers, labels: Matrix) -> list[int]:
     """The columns that may leak. A few rows clear nearly all the others, so a wide matrix costs little."""
     few = rows[np.argsort(labels[rows], kind="stable")][:: len(rows) // _SCREENED_ROWS + 1]
@@ -117,10 +113,11 @@ def names_subjects(values: Matrix, labels: Matrix, others: Iterable[Matrix]) -> 
     """
     order = np.argsort(values, kind="stable")
     repeats = np.diff(values[order]) == 0
+    starts = np.flatnonzero(np.append(True, ~repeats))
     # A subject has several rows, but not a good part of them all.
-    if repeats.sum() < max(20, len(values) / 3) or _largest_share(values) > 0.25:
+    if repeats.sum() < max(20, len(values) / 3) or np.diff(starts, append=len(values)).max() > len(values) / 4:
         return False
-    rising = order[np.append(True, ~repeats)]  # a row for each value
+    rising = order[starts]  # a row for each value
     shuffled = np.random.default_rng(0).permutation(rising)
 
     def signs(column: Matrix) -> tuple[bool, bool]:

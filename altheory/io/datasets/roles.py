@@ -4,7 +4,6 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -59,16 +58,19 @@ class DataFile:
     titles: Sequence[str] = ()
     spare: Sequence[str] = ()
 
-    @cached_property
-    def places(self) -> dict[str, int]:
-        """Of the matrix's columns, by name."""
-        width = 0 if self.matrix is None else self.matrix.shape[1]
-        return {self.titles[at] if self.titles else f"column {at + 1}": at for at in range(width)}
+    def title(self, place: int) -> str:
+        return self.titles[place] if self.titles else f"column {place + 1}"
+
+    def place(self, name: str) -> int | None:
+        """Of a column of the matrix, by its title or its number from 1."""
+        if self.matrix is None or self.titles:
+            return self.titles.index(name) if name in self.titles else None
+        number = str(name).removeprefix("column ")
+        return int(number) - 1 if number.isdecimal() and 0 < int(number) <= self.matrix.shape[1] else None
 
     def column(self, wanted: str) -> str:
         """The name of a column of the matrix or the table."""
-        found = [name for name in (wanted, f"column {wanted}") if name in self.places]
-        return found[0] if found else self.table.column(wanted)
+        return self.table.column(wanted) if (place := self.place(wanted)) is None else self.title(place)
 
     def holds_numbers(self, name: str) -> bool:
         """A rare word among numbers is a slip. A common one among a few, as in 2, 3, 4 and "5more", is a category."""
@@ -79,7 +81,7 @@ class DataFile:
     def values(self, name: str) -> Matrix:
         """A column as floats or, of words, as integers."""
         if self.matrix is not None and name not in self.table.positions:
-            column = self.matrix[:, [self.places[name]]]
+            column = self.matrix[:, [self.place(name)]]
             return (column.toarray() if is_sparse(column) else column).ravel()
         return self.table.values(name) if self.holds_numbers(name) else self.table.words(name).codes
 
@@ -89,7 +91,7 @@ class DataFile:
 
     def without(self, names: Sequence[str]) -> "DataFile":
         """Less those of these columns that are in the matrix."""
-        if self.matrix is None or not (places := [self.places[name] for name in names if name in self.places]):
+        if self.matrix is None or not (places := [at for at in map(self.place, names) if at is not None]):
             return self
         rest = np.delete(np.arange(self.matrix.shape[1]), places)
         return replace(self, matrix=self.matrix[:, rest] if len(rest) else None)

@@ -14,7 +14,24 @@ from altheory.io.tables.table import InputTable, plain_name, spelling
 from altheory.io.tables.text import read_bytes, read_text, suffix_of
 from altheory.io.tables.typed import from_array, from_frame, from_npy, from_xlsx, parquet_frame
 
-__all__ = ["InputTable", "Source", "plain_name", "read_cells", "read_table", "spelling"]
+__all__ = ["SUFFIXES", "InputTable", "Source", "plain_name", "read_cells", "read_table", "spelling"]
+
+# Of the files in a folder that are taken for tables.
+SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".dat",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xlsx",
+    ".xlsm",
+    ".parquet",
+    ".pq",
+    ".npy",
+    ".gz",
+)
 
 Source = str | Path | pd.DataFrame | np.ndarray
 

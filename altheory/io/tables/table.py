@@ -103,10 +103,10 @@ class InputTable:
     def codes(self, name: str) -> Integers:
         return self.grid.codes[:, self.positions[name]]
 
-    def cells(self, name: str) -> NDArray[np.object_]:
-        """As the file has them, with None for an empty one."""
+    def cells(self, name: str, empty: str | None = None) -> NDArray[np.object_]:
+        """As the file has them."""
         found, codes = pd.factorize(self.codes(name))
-        return np.array([self.grid.cells[code] if code else None for code in codes.tolist()], object)[found]
+        return np.array([self.grid.cells[code] if code else empty for code in codes.tolist()], object)[found]
 
     def values(self, name: str) -> NDArray[np.float64]:
         """NaN for whatever is no number."""

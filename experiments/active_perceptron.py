@@ -17,7 +17,7 @@ def noisy(lab: Lab, d: int | list[int], eps: float | Iterable[float], trials: in
 
 
 def by_noise(lab: Lab, d: int | list[int], eps: float | Iterable[float], rates: list[float]) -> pd.DataFrame:
-    return lab.simulate("active-perceptron", d, eps, lab.pick(60, 100), problem="noisy-sphere", vary={"eta": rates})
+    return lab.simulate("active-perceptron", d, eps, lab.pick(64, 100), problem="noisy-sphere", vary={"eta": rates})
 
 
 def halvings(first: int, last: int, step: int) -> list[float]:
@@ -30,12 +30,12 @@ def deep(lab: Lab) -> pd.DataFrame:
 
 
 def d_by_eps(lab: Lab) -> pd.DataFrame:
-    return noisy(lab, lab.pick([10, 20, 50, 100], [10, 30, 100, 300, 1000]), LEVELS, lab.pick(60, 100), eta=0.1)
+    return noisy(lab, lab.pick([10, 20, 50, 100], [10, 30, 100, 300, 1000]), LEVELS, lab.pick(64, 100), eta=0.1)
 
 
 def eta_by_eps(lab: Lab) -> pd.DataFrame:
     rates = lab.pick([0.1, 0.3, 0.4, 0.45], [0.1, 0.3, 0.4, 0.45, 0.475])
-    return by_noise(lab, 5, LEVELS, rates)
+    return by_noise(lab, 3, LEVELS, rates)
 
 
 def d_by_eta(lab: Lab) -> pd.DataFrame:

@@ -127,7 +127,7 @@ def grid(
 
 def wald(lab: Lab) -> pd.DataFrame:
     """No two cells have the same ν/ε, or they would repeat the same walks."""
-    return grid(lab, sequential_tests, lab.pick(2, 8), (0.24, 0.12, 0.05, 0.02), (1.5e-3, 7e-4, 3e-4, 1e-4))
+    return grid(lab, sequential_tests, lab.pick(1, 8), (0.24, 0.12, 0.05, 0.02), (1.5e-3, 7e-4, 3e-4, 1e-4))
 
 
 def a_squared(lab: Lab, worst: bool = True) -> pd.DataFrame:

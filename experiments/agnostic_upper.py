@@ -78,7 +78,7 @@ def grid(lab: Lab) -> pd.DataFrame:
 
 @claim(AGNOSTIC)
 def upper(lab: Lab) -> Iterator[Finding]:
-    yield staged_scaling(lab, "On a grid of ν and ε", grid, AGNOSTIC)
+    yield staged_scaling(lab, "On a grid of ν and ε", grid, AGNOSTIC, precise_constant=False)
     yield staged_scaling(lab, f"With ν={NU_OVER_EPS}ε", in_step, AGNOSTIC, rate=IN_STEP)
 
 

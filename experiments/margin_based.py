@@ -80,7 +80,7 @@ def operations(lab: Lab, part: str) -> pd.DataFrame:
         rows = pd.DataFrame({"multiplications": columns[part], "reached": columns["reached"].astype(bool)})
         return rows.assign(d=d, eps=2.0**-rounds, trial=rows.index + 1000 * rounds)
 
-    return pd.concat(cell(*each) for each in product(dimensions(lab), (6, 11, 20, 40)))
+    return pd.concat(cell(*each) for each in product(dimensions(lab), (6, 15, 40)))
 
 
 on_stream, in_solver = (partial(operations, part=part) for part in ("stream", "solver"))

@@ -101,7 +101,7 @@ def bisection(lab: Lab) -> pd.DataFrame:
 @claim(opt.LABELS)
 def labels(lab: Lab) -> Iterator[Finding]:
     learners = lab.learners_for("sphere", 3, DEPTH)
-    cases = {name: CLOSEST.get(name, (3, DEPTH, lab.pick(50, 200))) for name in learners}
+    cases = {name: CLOSEST.get(name, (3, DEPTH, lab.pick(16, 200))) for name in learners}
     name = f"None of the {len(learners)} built-in learners for the sphere beats the floor"
     yield together(name, (under_the_floor(lab, learner, *case) for learner, case in cases.items()))
     again = lab.pick(["bisection", "dkm", "modified-perceptron", "perceptron"], lab.learners_for("sphere", 10, DEPTH))

@@ -13,7 +13,7 @@ POINTS = 2000
 GRID = SweepPlan(
     "passive",
     decades=((1.5, 3, 5), (2, 4, 8)),
-    trials=({2: 8000, 4: 4000, 16: 300}, {2: 20_000, 4: 10_000, 16: 800}),
+    trials=({2: 20_000, 3: 16_000, 12: 480}, {2: 20_000, 4: 10_000, 16: 800}),
 )
 
 
@@ -22,7 +22,7 @@ def along_eps(lab: Lab) -> pd.DataFrame:
 
 
 def along_d(lab: Lab) -> pd.DataFrame:
-    trials = lab.pick({8: 4000, 30: 2000, 100: 290}, {8: 10_000, 20: 6000, 50: 1500, 128: 400})
+    trials = lab.pick({8: 8000, 24: 2000, 100: 168}, {8: 10_000, 20: 6000, 50: 1500, 128: 400})
     return pd.concat(lab.simulate("passive", d, 0.1, count) for d, count in trials.items())
 
 

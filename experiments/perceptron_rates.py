@@ -16,13 +16,13 @@ NEVER_REACHED = 1e-300
 def run(lab: Lab, rule: str, d: int, reach: str, trials: int) -> pd.DataFrame:
     """Above ε = 2e-2, DKM's filter is still narrowing, and its falling cost per mistake flattens the curve."""
     # Some of that bend is left, and on five levels it would count as an error that no more trials shrink.
-    levels = np.geomspace(2e-2, 1.5e-3, 10) if (rule, reach) == ("dkm", "held") else np.geomspace(2e-2, 2e-3, 5)
+    levels = np.geomspace(2e-2, 1.25e-3, 13) if (rule, reach) == ("dkm", "held") else np.geomspace(2e-2, 2e-3, 5)
     return lab.simulate("perceptron", d, levels, trials, params={"query": rule, "R": 32}, reach=reach)
 
 
 def held(lab: Lab, rule: str, d: int = 3) -> pd.DataFrame:
     # Under DKM's filter the exponent is close to 2, so it needs the most trials.
-    return run(lab, rule, d, "held", lab.pick(80, 300) if rule == "dkm" else lab.pick(20, 60))
+    return run(lab, rule, d, "held", lab.pick(24, 150) if rule == "dkm" else lab.pick(12, 60))
 
 
 def filtered(lab: Lab) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from altheory.experiments.version_space import SweepPlan, perceptron_held_to
 GRID = SweepPlan(
     "qbc",
     decades=((1, 3, 7), (1, 4, 12)),
-    trials=({2: 1800, 5: 1100, 16: 120}, {2: 4000, 5: 2000, 16: 250}),
+    trials=({2: 4000, 5: 800, 16: 120}, {2: 4000, 5: 2000, 16: 250}),
 )
 
 

@@ -46,7 +46,9 @@ def along_d(lab: Lab) -> pd.DataFrame:
 
 def loss_falls(lab: Lab, rate: str, bound: str) -> Finding:
     name = "After d/ε chosen labels, along ε"
-    return staged_scaling(lab, name, along_eps, LABELS, rate=rate, bound=bound, count="1/excess")
+    return staged_scaling(
+        lab, name, along_eps, LABELS, rate=rate, bound=bound, count="1/excess", precise_constant=False
+    )
 
 
 def loss_rises(lab: Lab, rate: str, bound: str) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -37,8 +38,10 @@ class SweepPlan:
         return in_halves(self.table(lab))
 
     def findings(self, lab: Lab, name: str, theorem: Theorem) -> Iterator[Finding]:
-        yield staged_scaling(lab, f"{name}, along ε at each d", self.along_eps, theorem, along="eps")
-        yield staged_scaling(lab, f"{name}, along d at both ends of ε", self.along_d, theorem, along="d")
+        """The gate gets its precise constant from the learner's deep sweep, where a trial is far cheaper."""
+        test = partial(staged_scaling, lab, theorem=theorem, precise_constant=False)
+        yield test(f"{name}, along ε at each d", self.along_eps, along="eps")
+        yield test(f"{name}, along d at both ends of ε", self.along_d, along="d")
 
 
 def in_halves(table: pd.DataFrame) -> pd.DataFrame:

@@ -70,7 +70,7 @@ class Sampler(Runner):
 
 def record(profile):
     selection, judging, results = select(), {}, {}
-    one_look = patch("altheory.driver.staging.until_decided", lambda test: test(USUAL_SHARE[profile], ONE_TEST))
+    one_look = patch("altheory.driver.staging.until_decided", lambda test, gated: test(USUAL_SHARE[profile], ONE_TEST))
     with Sampler() as sampler, one_look:
         lab = Lab(profile, 0, sampler)
         for claim in selection.claims:

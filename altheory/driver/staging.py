@@ -27,18 +27,31 @@ def in_stages(test: Callable[Concatenate[Lab, Given], Finding]) -> Callable[Conc
 
     @functools.wraps(test)
     def staged(lab: Lab, /, *args: Given.args, **kwargs: Given.kwargs) -> Finding:
-        def look(share: float, risk: Risk) -> Finding:
-            with one_look_of(risk.looks):
-                return test(replace(lab, _share=share), *args, **kwargs)
-
-        return until_decided(look)
+        return _until_decided(lab, lambda lab: test(lab, *args, **kwargs))
 
     return staged
 
 
-@in_stages
 def staged_scaling(
-    lab: Lab, /, name: str, table: Callable[[Lab], pd.DataFrame], theorem: Theorem, **options: Any
+    lab: Lab,
+    /,
+    name: str,
+    table: Callable[[Lab], pd.DataFrame],
+    theorem: Theorem,
+    precise_constant: bool = True,
+    **options: Any,
 ) -> Finding:
-    """``scaling`` on ``table(lab)``, in stages, with any of its keywords."""
-    return scaling(name, lab._recall(table, lab), theorem, **options)
+    """``scaling`` on ``table(lab)``, in stages, with any of its keywords.
+
+    A supported rate goes on towards its planned trials until it has a ``precise_constant`` for the gate. A dear
+    sweep can do without, if a cheap one of the same learner has it.
+    """
+    return _until_decided(lab, lambda lab: scaling(name, lab._recall(table, lab), theorem, **options), precise_constant)
+
+
+def _until_decided(lab: Lab, test: Callable[[Lab], Finding], gated: bool = True) -> Finding:
+    def look(share: float, risk: Risk) -> Finding:
+        with one_look_of(risk.looks):
+            return test(replace(lab, _share=share))
+
+    return until_decided(look, gated=gated)

@@ -84,12 +84,16 @@ def changes_since(baseline: Results, results: Results, dropped: Iterable[str] = 
     return Changes(tuple(judged), tuple(each for each in outcomes if isinstance(each, Gap)), tuple(new))
 
 
+def is_gated(finding: Finding) -> bool:
+    """Only of a cost is it known that more is worse."""
+    return finding.count in COSTS or finding.engine == FUNCTION
+
+
 def _figures(finding: Finding) -> dict[str | None, Interval]:
     """The exponents by their variables, and the constant under None."""
     found: dict[str | None, Interval | None] = {name: _exponent(axis) for name, axis in finding.axes.items()}
     found[None] = finding.constant
-    is_cost = finding.count in COSTS or finding.engine == FUNCTION
-    return {name: figure for name, figure in found.items() if figure and is_cost}
+    return {name: figure for name, figure in found.items() if figure and is_gated(finding)}
 
 
 def _why_unpaired(before: Finding, findings: Sequence[Finding]) -> str:

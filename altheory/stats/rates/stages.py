@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from altheory.core.findings import Finding, Verdict
+from altheory.stats.rates.changes import is_gated
 from altheory.stats.rates.intervals import Risk
 
 # Of the planned trials. The last is for an unlucky seed.
@@ -34,6 +35,6 @@ def until_decided(
 
 
 def _is_too_rough(finding: Finding) -> bool:
-    if finding.verdict != Verdict.SUPPORTED or (constant := finding.constant) is None or constant.low <= 0:
+    if finding.verdict != Verdict.SUPPORTED or not is_gated(finding) or not (constant := finding.constant):
         return False
-    return constant.high - constant.low > 2 * GATE_WIDTH * constant.estimate
+    return constant.low > 0 and constant.high - constant.low > 2 * GATE_WIDTH * constant.estimate

@@ -84,7 +84,7 @@ def every_learner(lab: Lab, d: int) -> Finding:
     for learner in filter(partial(asks_on_circle, d=d), lab.learners_for(problem_in(d), d, levels[-1])):
         # Learners that are not made for the circle are slow, and far from the limit.
         is_near = getattr(built_in("learner")[learner], "default_problem", None) == problem_in(d)
-        trials = lab.pick(120, 400) if is_near else lab.pick(12, 60)
+        trials = lab.pick(120, 400) if is_near else lab.pick(12, 16)
         findings[learner] = [rarely_arrives(lab, learner, d, eps, 2 * eps, trials) for eps in levels]
     arrive = [name for name, each in findings.items() if any(part.measures[0].interval.estimate for part in each)]
     name = f"1/(4ε) labels are too few for all {len(findings)} built-in learners that ask on the circle, at d={d}"

@@ -98,7 +98,7 @@ def measured(axes: list[Axis]) -> str:
 @exhibit(*(id for row in SLIDE.values() for id in row), *ONLINE.values())
 def lecture_table(lab: Lab, results: Mapping[str, ClaimResult]) -> Exhibit:
     rows = tuple(
-        (learner * (not number), *row)
+        ("" if number else learner, *row)
         for learner in SLIDE
         for number, row in enumerate(measured_rows(learner, results))
     )

@@ -1,7 +1,6 @@
 """A result on query by committee is only as good as its posterior draws."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
@@ -29,13 +28,5 @@ def if_sampler_mixes(lab: Lab, findings: list[Finding], sources: Sequence[Trials
     sampler = sampler_mixes(lab, sources)
     if sampler.verdict == Verdict.SUPPORTED:
         return [*findings, sampler]
-    why = f"The sampler did not pass its mixing test, so no verdict is given. {sampler.reason}"
-    return [_withheld(finding, why) for finding in (*findings, sampler)]
-
-
-def _withheld(finding: Finding, why: str) -> Finding:
-    axes = {
-        name: replace(axis, verdict=Verdict.INCONCLUSIVE, reason=why, tightness=None)
-        for name, axis in finding.axes.items()
-    }
-    return replace(finding, verdict=Verdict.INCONCLUSIVE, reason=why, axes=axes)
+    why = "The sampler did not pass its mixing test, so no verdict is given."
+    return [finding.withheld(why) for finding in (*findings, sampler)]

@@ -14,7 +14,7 @@ from altheory.driver import Chart, Finding, Lab, always, claim, in_stages, mean,
 LEVELS = (1e-2, 1e-3, 1e-4)
 
 
-class Interval:
+class HiddenInterval:
     """The oracle. It counts the labels, and notes how many the first hypothesis within ε had cost."""
 
     def __init__(self, rng: np.random.Generator, width: float, eps: float) -> None:
@@ -31,7 +31,7 @@ class Interval:
         self.learnt_at = min(self.learnt_at, self.labels) if is_good else math.inf
 
 
-def learn(target: Interval, search: Iterator[float], eps: float) -> None:
+def learn(target: HiddenInterval, search: Iterator[float], eps: float) -> None:
     """Predict the empty interval until the search meets a positive point, then bisect towards each end in turn."""
     target.note(0, 0)
     if (found := next(filter(target.holds, search), None)) is None:
@@ -45,14 +45,14 @@ def learn(target: Interval, search: Iterator[float], eps: float) -> None:
 
 def never_sure(rng: np.random.Generator, width: float, eps: float) -> dict[str, float]:
     """It searches at random for as long as it is let."""
-    target = Interval(rng, width, eps)
+    target = HiddenInterval(rng, width, eps)
     learn(target, (rng.random() for _ in (count() if width else range(1000))), eps)
     return {"labels": target.learnt_at}
 
 
 def stops(rng: np.random.Generator, width: float, eps: float, points: int, grid: bool) -> dict[str, float]:
     """It gives up after so many points, at random or on a shifted grid, which no search of that size beats."""
-    target = Interval(rng, width, eps)
+    target = HiddenInterval(rng, width, eps)
     search = (np.arange(points) + rng.random()) / points if grid else rng.random(points)
     learn(target, iter(search.tolist()), eps)
     return {"labels": target.labels, "right": target.learnt_at < math.inf}

@@ -3,7 +3,7 @@
 Both are built as ``Class(d, rng, **params)``, and need no base class.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Protocol
@@ -20,33 +20,6 @@ class Learner(Protocol):
 
     def update(self, x: Floats, y: int) -> None:
         """Take a bought label. Only this may change the hypothesis."""
-
-
-class StreamLearner(Learner, Protocol):
-    """With ``band`` it promises never to ask where |x·weights|/|weights| is larger."""
-
-    def query(self, x: Floats) -> bool:
-        """Whether to buy the label of this point."""
-
-
-class ComparisonLearner(StreamLearner, Protocol):
-    """After each label it is asked for pairs until it has none. Their answers, too, may change the hypothesis."""
-
-    def propose_pair(self) -> tuple[Floats, Floats] | None:
-        """Two points whose labels it has bought."""
-
-    def update_pair(self, x: Floats, other: Floats, y: int) -> None:
-        """``y`` is +1 if ``x`` is at least as far to the positive side as ``other``, and else -1."""
-
-
-class PoolLearner(Learner, Protocol):
-    def select(self, pool: Floats, n: int) -> Iterable[int]:
-        """At most ``n`` rows of the pool to buy."""
-
-
-class MembershipLearner(Learner, Protocol):
-    def propose(self) -> Floats:
-        """A point of its own choice to buy."""
 
 
 class Problem(Protocol):

@@ -47,7 +47,7 @@ def picture(case: Case) -> Chart:
     problem = case.checked()
     points = np.asarray(problem.draw(SHOWN_POINTS), float)
     labels, target = true_labels(problem, points), getattr(problem, "target", None)
-    title = "A sample of the problem" + (f" at eps={ANY_LEVEL}" if case.follows else "")
+    title = "A sample of the problem" + (f" at ε={ANY_LEVEL}" if case.follows else "")
     extras: list[Series] = []
     if points.shape[1] == 1:
         flat = np.column_stack([points[:, 0], (np.argsort(np.argsort(points[:, 0])) + 1) / len(points)])

@@ -31,6 +31,11 @@ def band_mass(d: int, band: float) -> float:
     return float(special.betainc(0.5, (d - 1) / 2, min(band, 1.0) ** 2))
 
 
+def peak_density(d: int) -> float:
+    """The density of one coordinate at 0."""
+    return float(special.poch((d - 1) / 2, 0.5)) / math.sqrt(math.pi)
+
+
 def unit_target(problem: object, direction: ArrayLike) -> Floats:
     """The formulas for the error need length 1, so any other is scaled to it."""
     vector = np.array(direction, dtype=float)

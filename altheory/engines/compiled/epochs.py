@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled
@@ -22,7 +21,7 @@ from altheory.engines.harness.job import Engine, Job
 from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
 from altheory.learners.active_perceptron import ActivePerceptron
 from altheory.problems.oracles import Flips, Oracle
-from altheory.problems.sphere import Sphere
+from altheory.problems.sphere import Sphere, peak_density
 from altheory.problems.spherical import NoisySphere
 
 FLOOR = 1e-280
@@ -169,7 +168,7 @@ def run(job: Job, trials: range) -> Columns:
         job.confirms,
         float(min(job.budget, job.step_limit(min(epochs * learner.epoch_labels, 1e9)))),
         job.d,
-        float(special.poch((job.d - 1) / 2, 0.5)) / math.sqrt(math.pi),
+        peak_density(job.d),
         float(getattr(getattr(job.example[0], "oracle", None), "eta", 0.0)),
         learner.epoch_labels,
         learner.first_band,

@@ -7,7 +7,6 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled
@@ -26,7 +25,7 @@ from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
 from altheory.learners.dkm import DKM, ModifiedPerceptron
 from altheory.learners.perceptron import Perceptron
 from altheory.learners.query_rules import HalvingFilter, ShrinkingBand, StoppingBand
-from altheory.problems.sphere import Sphere
+from altheory.problems.sphere import Sphere, peak_density
 
 FLOOR = 1e-300
 # A band this narrow has collapsed: no point will fall into it again.
@@ -161,7 +160,7 @@ def run(job: Job, trials: range) -> Columns:
         float(job.budget),
         job.step_limit(1e7 + 20 * job.d * math.log(1 / job.levels[-1])),
         job.d,
-        float(special.poch((job.d - 1) / 2, 0.5)) / math.sqrt(math.pi),
+        peak_density(job.d),
         reflects,
         float(learner.rule.band),
         float(learner.rule.R) if isinstance(learner.rule, HalvingFilter | StoppingBand) else math.inf,

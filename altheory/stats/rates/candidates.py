@@ -55,7 +55,7 @@ Candidate = tuple[Product, ...]
 def usual_factors(variable: str, scale: str, log_hardness: Floats, falls: bool) -> list[Factor]:
     powers = [-each for each in POWERS if each] if falls else POWERS
     orders = [Order(power, log) for power in powers for log in LOGS if power or log]
-    factors = [Factor(variable, scale, order) for order in [*orders, *[Order(0, 0, 1)] * (not falls)]]
+    factors = [Factor(variable, scale, order) for order in (orders if falls else [*orders, Order(0, 0, 1)])]
     return [each for each in factors if is_defined(each, log_hardness)]
 
 

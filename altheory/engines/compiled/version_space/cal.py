@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy import special
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled, with_room
@@ -16,6 +15,7 @@ from altheory.engines.harness.job import Job
 from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
 from altheory.learners.cal import CAL
 from altheory.learners.vectors import dot, scale
+from altheory.problems.sphere import peak_density
 
 # The box is renewed each time that the stream grows by this factor.
 GROWTH = 1.8
@@ -81,7 +81,7 @@ def _play(
 
 
 def run(job: Job, trials: range) -> Columns:
-    density = 2 * float(special.poch((job.d - 1) / 2, 0.5)) / math.sqrt(math.pi)
+    density = 2 * peak_density(job.d)
     steps = job.step_limit(100 * job.d**2 * math.log(10 / job.levels[-1]))
     settings = np.array(job.levels), job.held, float(job.budget), steps, density
     cut, support = np.empty(job.d), no_support(job.d)

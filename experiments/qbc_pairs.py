@@ -5,6 +5,7 @@ The version space is the positive orthant, where exact draws are the absolute va
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,12 @@ def queried_pairs(rng: np.random.Generator, d: int) -> dict[str, Floats]:
     return {"angles": apart[asked], "mixing": np.log(apart / to_exact).mean()}
 
 
+@lru_cache(len(DIMENSIONS))
+def exact_angles(seed: int, d: int) -> Floats:
+    """Of independent pairs. They are sorted once, for the quantiles."""
+    return np.sort(angles(*np.abs(unit_points(np.random.default_rng(seed), 2 * EXACT_PAIRS, d)).reshape(2, -1, d)))
+
+
 def pairs(lab: Lab, d: int) -> dict[str, Floats]:
     return lab.measure(queried_pairs, lab.pick(400, 2000), d=d)
 
@@ -59,7 +66,7 @@ def in_quarters(lab: Lab, power: int) -> Finding:
     tests, lines = [], []
     for d in DIMENSIONS:
         seen = pairs(lab, d)
-        exact = angles(*np.abs(unit_points(np.random.default_rng(lab.seed), 2 * EXACT_PAIRS, d)).reshape(2, -1, d))
+        exact = exact_angles(lab.seed, d)
         quartiles = np.quantile(exact, [0.25, 0.5, 0.75], weights=exact**power, method="inverted_cdf")
         quarter = np.digitize(seen["angles"], quartiles)
         for k in range(4):

@@ -54,7 +54,9 @@ def sections(analysis: Analysis, notes: Sequence[str]) -> Iterator[Exhibit]:
 
 def _tables(analysis: Analysis) -> Iterator[Table]:
     rows, question = analysis.summary.loc[analysis.best_first].to_dict("records"), analysis.question
-    yield table(f"Against {one_line(question.strategies[0]) or 'no other'}", [_against(analysis, row) for row in rows])
+    shares = ", in shares of its area on each data set" if analysis.is_over_data_sets and question.has_units else ""
+    title = f"Against {one_line(question.strategies[0]) or 'no other'}{shares}"
+    yield table(title, [_against(analysis, row) for row in rows])
     if analysis.is_over_data_sets:
         yield table("Ranks over the data sets", [_ranks(row) for row in rows])
         if len(analysis.sets) <= MAX_ROWS and len(rows) <= MAX_COLUMNS:

@@ -17,6 +17,8 @@ from altheory.report.formulas import with_rates
 from altheory.report.gauges import exponent_gauge, measure_gauge, spelt, undivided_exponent
 from altheory.report.numerals import for_print, with_minus
 
+_FORMULAS = ("rate", "also fit", "setting")
+
 
 def exhibit_blocks(exhibit: Exhibit) -> Iterator[Block]:
     for paragraph in re.split(r"\n\s*\n", exhibit.text):
@@ -47,8 +49,10 @@ def control_test(control: ControlResult) -> Test:
         return Test(with_rates(control.name), verdict, (), ())
     gauges = [exponent_gauge(axis, name) for name, axis in exponents(deciding) if axis.verdict == control.verdict]
     worst = [measure_gauge(max(deciding.measures, key=_overshoot))] if deciding.measures else []
+    # An exponent is enough by itself, but either coefficient of a pair may be the one that the reason gives.
+    most = 1 if any(axis.verdict == control.verdict for axis in deciding.axes.values()) else 2
     reason = _reason(replace(deciding, untested=[]))  # one refuted part is enough
-    return Test(with_rates(control.name), verdict, (reason,), tuple([*filter(None, gauges)][:2] or worst))
+    return Test(with_rates(control.name), verdict, (reason,), tuple([*filter(None, gauges)][:most] or worst))
 
 
 def _reason(finding: Finding) -> Text:
@@ -108,7 +112,7 @@ def grid(table: Table) -> Grid:
 
 
 def _cell(text: str, tone: str, column: str) -> TableCell:
-    """Only a column of rates holds formulas, since any other may hold names."""
+    """Only some columns hold formulas, since any other may hold names."""
     style: Literal["", "strong"] = "strong" if tone == BEST else ""
-    spans = with_rates(for_print(text)) if column in ("rate", "also fit") else (Span(with_minus(text), style),)
+    spans = with_rates(for_print(text)) if column in _FORMULAS else (Span(with_minus(text), style),)
     return TableCell(spans, TONES.get(tone))

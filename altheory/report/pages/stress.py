@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -94,7 +94,8 @@ def report(stress: StressedCells) -> Brief:
         "also make it fail, by spending the budget of labels or of simulated points. These are measurements: no cell "
         "proves or refutes a theorem."
     )
-    found = [Exhibit(title="The map", text=for_print(text), tables=(grid, details(stress)))]
+    each_cell = replace(details(stress), title=for_print(details(stress).title))
+    found = [Exhibit(title="The map", text=for_print(text), tables=(grid, each_cell))]
     for name, cells in rows.items():
         curves = tuple(curve for cell in cells if (curve := _curve(cell)))
         chart = Chart(name.title(), "eps", "labels", curves, x_scale="depth", band="90% interval of the typical count")

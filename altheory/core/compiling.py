@@ -90,7 +90,7 @@ def _compiler() -> type:
     """Numba's own, with its runtime turned off. A callee takes that flag from its caller."""
     from numba.core.compiler import Compiler
 
-    class WithoutRuntime(Compiler):
+    class WithoutRuntime(Compiler):  # type: ignore[misc]
         def __init__(self, *arguments: Any) -> None:
             *_, flags, _ = arguments
             flags.nrt = False

@@ -132,7 +132,7 @@ def _is_known(centres: Floats) -> NDArray[np.bool_]:
 
 def pooled(curves: Sequence[Centres]) -> Centres:
     """The sum of curves over the same levels, each on its own scale. It has any rate that they share."""
-    total = sum(each.centres / (np.nanmax(np.abs(each.centres[0])) or 1) for each in curves)
+    total = sum(each.centres / (np.nanmax(np.abs(each.centres[0]), initial=0) or 1) for each in curves)
     trials = min(each.trials for each in curves)
     return Centres(curves[0].levels, np.asarray(total), trials, np.zeros(len(curves[0].levels), bool))
 

@@ -99,7 +99,7 @@ def fit(
         "trials", "long", "means" or "matrix". For a matrix, ``runs_in`` is "rows" or "columns", ``budgets`` are its
         label counts, and ``score`` is "accuracy" or "error". ``unit`` is "fraction", "percent", or "loss" for a score
         with no upper limit. ``header``, ``decimal`` and ``sheet`` say whether there is a header, the decimal mark,
-        and the sheet of a workbook.
+        and the sheet of a workbook. ``ignore`` names columns that are outcomes, or settings to pool.
 
     Returns
     -------

@@ -58,9 +58,10 @@ def test_a_setting_that_is_fixed_in_each_file_is_a_question(tmp_path):
     assert altheory.fit(tmp_path, "n", strategy="learner,k").verdict == "refuted"
 
 
-@pytest.mark.parametrize("name", ["optimizer", "model"])
+@pytest.mark.parametrize("name", ["optimizer", "model", "cost"])
 def test_so_is_one_in_a_file_for_each_curve(tmp_path, name):
     for (strategy, seed), rows in rivals({"random": 1, "margin": 2}, seeds=4).groupby(["strategy", "seed"]):
+        rows = rows.rename(columns={"loss": "error"})
         rows.assign(**{name: ["a", "b" if name == "model" else ""][seed % 2]}).to_csv(
             tmp_path / f"{strategy}_seed{seed}.csv", index=False
         )
@@ -68,6 +69,11 @@ def test_so_is_one_in_a_file_for_each_curve(tmp_path, name):
         altheory.rank(tmp_path)
     assert len(altheory.forecast(tmp_path, strategy=f"strategy,{name}").summary) == 4
     assert len(altheory.rank(tmp_path, ignore=name).summary) == 2
+
+
+def test_a_setting_may_be_called_as_an_outcome_is():
+    even = TRIALS.groupby(["n", "k"]).head(6).rename(columns={"k": "cost"})
+    assert sorted(altheory.fit(even).table["cost"].unique()) == [*SIZES]
 
 
 def restarts(rng, n):

@@ -17,9 +17,11 @@ from altheory.curves.reading.scores import ScoreUnit
 from altheory.io.tables import plain_name
 from altheory.io.tables.grid import as_text
 
-# What a simulation counts beside the labels, where a run ran, or how it ended.
+# What a simulation counts beside the labels.
+_OUTCOMES = ("mistakes", "samples", "errors", "cost", "comparisons", "final error")
+# Where a run ran, or how it ended.
 _NO_SETTING = re.compile(
-    r"labels|mistakes|samples|errors|cost|comparisons|final error|mixing|seconds"
+    r"labels|mixing|seconds"
     r"|(?:.* )?(?:host(?:name)?|node|gpu|device|user|worker|date|time|status|state|success|reached)"
 )
 
@@ -35,7 +37,8 @@ def take_settings(roles: Roles) -> None:
         if table.codes(name).all() and _was_chosen(cells, finer):
             cells, variable = finer, _as_variable(name, table.source)
             roles.taken[variable], roles.variables = [name], (*roles.variables, variable)
-    roles.taken["outcomes"] = [name for name in roles.free if name in _returned(roles, cells)]
+    returned = _returned(roles, cells)
+    roles.taken["outcomes"] = [name for name in roles.free if name in returned or plain_name(name) in _OUTCOMES]
 
 
 def _unnamed(roles: Roles) -> list[str]:

@@ -78,10 +78,11 @@ def _copies_classes(codes: Integers, classes: Integers) -> bool:
     """Each class has a value of its own. A slip is no class's value: a column that errs is merely predictive."""
     sizes = np.bincount(classes)
     slips = np.maximum(SLIPS * sizes, 1)
-    if sizes.min() < LEAST_OF_A_CLASS or not 1 < len(sizes) <= codes.max() + 1 <= len(sizes) + slips.sum():
+    pairs = len(pd.unique(codes * len(sizes) + classes))
+    if len(sizes) < 2 or sizes.min() < LEAST_OF_A_CLASS or pairs > len(sizes) + slips.sum():
         return False
     counts = sparse.csr_matrix((np.ones(len(codes)), (classes, codes)))
-    own = counts[:, np.ravel(counts.argmax(axis=1))]
+    own = counts[:, np.ravel(counts.argmax(axis=1))]  # by class, the rows that have each class's commonest value
     return bool(own.nnz == len(sizes) and (sizes - own.diagonal() <= slips).all())
 
 

@@ -106,7 +106,7 @@ def refuse_pooled_settings(records: Records, source: str, has_data_sets: bool) -
                 shlex.quote(",".join(dict.fromkeys([*records.taken.get(role, []), str(name)])))
                 for role in ("strategy", "run", "data")
             )
-            other = f" or --data {data}" if has_data_sets else " or name it in --rate"
+            other = f" or --data {data}" if has_data_sets else " or, for numbers, name it in --rate"
             pooled = f"--run {run}" if name in records.taken.get("run", []) else f"--ignore {shlex.quote(str(name))}"
             raise InputError(
                 f"{source}: runs of one strategy differ in {listed([str(name)])}, which holds "

@@ -14,7 +14,7 @@ def _flags(
     eps: Annotated[str | None, option("E,E,E", "Error levels.  [default: from a pilot]"), numbers("--eps")] = None,
     trials: Annotated[int, option("N", "Trials in each cell.")] = 48,
     margin: Annotated[
-        float | None, option("M", "How far the exponent may exceed the claim.  [default: to 0.25]")
+        float | None, option("M", "How far the exponent may exceed the claim.  [default: from 0.25, by the range]")
     ] = None,
     budget: shared.Budget = None,
     params: shared.Params = None,

@@ -12,7 +12,7 @@ from altheory.io.datasets import leaks
 from altheory.io.datasets.classes import LEAST_OF_A_CLASS, class_groups, holds_amounts
 from altheory.io.datasets.data import Data, Matrix, check_size, in_order
 from altheory.io.datasets.prose import count_words, is_prose
-from altheory.io.datasets.roles import Choices, DataFile, Roles, fixed_split, flag, roles_of
+from altheory.io.datasets.roles import Choices, DataFile, DataRoles, fixed_split, flag, roles_of
 from altheory.io.tables import spelling
 
 MAX_CATEGORIES = 50
@@ -68,7 +68,7 @@ def labelled(contents: DataFile, choices: Choices) -> Data:
     return replace(data, groups=groups, notes=(*notes,))
 
 
-def _leave_out_leaks(contents: DataFile, roles: Roles, choices: Choices, labels: Matrix, known: Flags) -> list[str]:
+def _leave_out_leaks(contents: DataFile, roles: DataRoles, choices: Choices, labels: Matrix, known: Flags) -> list[str]:
     """Moves row numbers and copies of the target to ``roles.left_out``. Gives the columns that may name subjects."""
     table, rows, suspects = contents.table, np.flatnonzero(known), []
     if not len(rows):
@@ -101,7 +101,7 @@ def _independent_rows(ranks: Integers, keys: list[Integers]) -> Integers:
     return np.random.default_rng(0).permutation(order[np.sort(firsts)])
 
 
-def _refuse_subjects(contents: DataFile, roles: Roles, suspects: list[str], labels: Matrix, rows: Integers) -> None:
+def _refuse_subjects(contents: DataFile, roles: DataRoles, suspects: list[str], labels: Matrix, rows: Integers) -> None:
     """A model would learn each subject's label by heart, and be tested on the same subjects."""
     width = 0 if contents.matrix is None else min(contents.matrix.shape[1], MOST_COMPARED)
     features, kinds = [*roles.features, *map(contents.title, range(width))][:MOST_COMPARED], {}
@@ -186,7 +186,7 @@ def _gaps(contents: DataFile, name: str, choices: Choices) -> Flags:
     return gaps
 
 
-def _complete_rows(contents: DataFile, roles: Roles, choices: Choices, keep: Flags, notes: list[str]) -> Flags:
+def _complete_rows(contents: DataFile, roles: DataRoles, choices: Choices, keep: Flags, notes: list[str]) -> Flags:
     table = contents.table
     gaps = {
         f"column {quoted(name)}": _gaps(contents, name, choices if name == roles.target else Choices()) & keep
@@ -226,7 +226,7 @@ def _largest_in_rows(matrix: Matrix) -> Matrix:
 
 
 def _features(
-    contents: DataFile, roles: Roles, choices: Choices, keep: Flags, notes: list[str]
+    contents: DataFile, roles: DataRoles, choices: Choices, keep: Flags, notes: list[str]
 ) -> tuple[list[Matrix], list[Matrix], Matrix | None]:
     """Blocks of numbers; all the features, with each column of categories still one; and the counts of words."""
     table, text = contents.table, [*map(contents.table.column, choices.text)]

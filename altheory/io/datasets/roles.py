@@ -98,7 +98,7 @@ class DataFile:
 
 
 @dataclass
-class Roles:
+class DataRoles:
     """``kept`` are features whatever they look like, and ``left_out`` says why others are not."""
 
     target: str
@@ -114,14 +114,14 @@ def flag(name: str, *columns: str) -> str:
     return f"--{name} {shlex.quote(','.join(re.sub(r'^column (?=[0-9]+$)', '', each) for each in columns))}"
 
 
-def roles_of(contents: DataFile, choices: Choices) -> Roles:
+def roles_of(contents: DataFile, choices: Choices) -> DataRoles:
     table = contents.table
     split = choices.split and table.column(choices.split)
     groups, ignored, kept = (
         [*map(contents.column, names)] for names in (choices.group, choices.ignore, [*choices.feature, *choices.text])
     )
     others = [*groups, *ignored, *([split] if split else [])]
-    roles = Roles(_target(contents, choices.target, [*kept, *others]), split, groups, kept, ignored)
+    roles = DataRoles(_target(contents, choices.target, [*kept, *others]), split, groups, kept, ignored)
     if twice := [name for name in (*groups, split) if name == roles.target] or [*set(kept) & set(others)]:
         raise InputError(f"{table.source}: the column {quoted(str(twice[0]))} is given two roles; remove one flag")
     for name in sorted(set(table.names) - {roles.target, *others}):

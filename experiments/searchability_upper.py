@@ -124,7 +124,7 @@ def sum_chart(table: pd.DataFrame) -> Chart:
     curves = (
         series("mean labels", hardness, means["labels"]),
         series(
-            "1/(2p) + 2 log2(p/ε)", hardness, 0.5 / means["p"] + 2 * np.log2(means["p"] / means["eps"]), style="line"
+            "1/(2p) + 2 log₂(p/ε)", hardness, 0.5 / means["p"] + 2 * np.log2(means["p"] / means["eps"]), style="line"
         ),
         series("the theorem's product", hardness, limits(means, ARC_VC_DIMENSION), style="bound"),
     )

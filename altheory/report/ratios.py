@@ -104,7 +104,7 @@ def _controls(claim: ClaimResult, finding: Finding, variable: str, curves: list[
 
     Those on the same range lead.
     """
-    own = present(finding.axes.get(variable))
+    own, counted = present(finding.axes.get(variable)), _measured(_along(finding, variable))
     refuted = [
         ((axis.start, axis.stop) != (own.start, own.stop), abs(axis.estimate - axis.claimed), control.name, test)
         for control in claim.controls
@@ -117,12 +117,20 @@ def _controls(claim: ClaimResult, finding: Finding, variable: str, curves: list[
         with suppress(Absent):
             theirs, rate = _measured(_along(test, variable)), present(test.rate)
             twin = next((each for each in theirs[::-1] if each.at == curves[-1].at), theirs[-1])
+            if rate != finding.rate and any(_counts_otherwise(twin, each) for each in counted):
+                continue
             label = readable_rates(name) if rate == finding.rate else f"÷ {readable_rate(rate)}"
             yield _beside(_divided(twin, rate, variable), curves[-1], f"control: {label}")
 
 
 def _overlap(*axes: Axis) -> bool:
     return max(min(each.start, each.stop) for each in axes) < min(max(each.start, each.stop) for each in axes)
+
+
+def _counts_otherwise(control: Series, curve: Series) -> bool:
+    """A false rate is shown on the curve's own counts, and not on those of another problem."""
+    counts = dict(points(curve)) if control.at == curve.at else {}
+    return any(not counts[x] / 3 <= y <= counts[x] * 3 for x, y in points(control) if x in counts)
 
 
 def _beside(control: Series, curve: Series, label: str) -> Series:

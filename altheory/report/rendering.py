@@ -35,7 +35,7 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["data_url"] = _data_url
+    environment.filters |= {"data_url": _data_url, "unbroken": _unbroken}
     return environment.from_string(_read("report.html"))
 
 
@@ -88,3 +88,8 @@ def _printable(data: Any) -> Any:
 
 def _data_url(svg: str) -> str:
     return "data:image/svg+xml," + quote(svg, safe=" =:/;,()")
+
+
+def _unbroken(escaped: str) -> str:
+    """A line does not end within 1/ε."""
+    return re.sub("/[α-ω]", r'<span class="unbroken">\g<0></span>', str(escaped))

@@ -216,3 +216,11 @@ def test_a_control_of_the_other_side_or_of_another_range_is_not_drawn(change):
 
     assert "control: Lax" in labels()
     assert "control: Lax" not in labels(**change)
+
+
+@pytest.mark.parametrize(("factor", "drawn"), [(1.2, True), (30, False)])
+def test_a_false_rate_is_drawn_only_on_the_curves_own_counts(factor, drawn):
+    counts = replace(CURVE.series[0], y=tuple(factor * each for each in CURVE.series[0].y))
+    test = replace(REFUTATION, rate="d", charts=(replace(CURVE, series=(counts,)),))
+    claim = replace(CLAIM, controls=(ControlResult(name="Lax", verdict=Verdict.REFUTED, findings=(test,)),))
+    assert ("control: ÷ d" in [each.label for each in ratio_chart(claim, FINDING, "eps").series]) == drawn

@@ -8,7 +8,7 @@
 #set text(10pt, ink, font: ("Libertinus Serif", "DejaVu Sans"), lang: "en")
 #set par(leading: 0.55em, spacing: 0.8em)
 #show link: set text(accent)
-#show regex("\d/[(α-ω]"): box  // A line does not end within 1/ε.
+#show regex("\d/([α-ω]|\([^() ]{1,8}\))"): box  // A line does not end within 1/ε.
 
 // Lets a very long word break at the end of a line.
 #let long-word = regex("\S{30,}")

@@ -30,10 +30,10 @@ report: .venv/ready-package
 test: .venv/ready-test
 	$(PYTEST)
 
-# These two files are dear too. They are not marked slow, so that CI runs them on other versions of Python.
+# The parts below the studies, and each public call once. Reports, workers and commands are left to `make test`.
 quick: .venv/ready-test
-	$(PYTEST) -m "not slow" --ignore tests/slow --ignore tests/cli/test_endings.py \
-		--ignore tests/stats/test_whole_statements.py
+	$(PYTEST) -m "not slow" $(addprefix tests/,bounds problems learners engines stats io test_public_calls.py) \
+		--ignore tests/stats/test_whole_statements.py --ignore tests/engines/test_learner_faults.py
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """Numbers and formulas as a reader expects them. Text is respelt word by word, whatever its sentences say."""
 
 import re
+from functools import lru_cache
 
 from altheory.bounds.wording import readable_rate
 from altheory.core.charts import Series
@@ -57,6 +58,7 @@ def _in_greek(word: str) -> str:
     return word.replace(found[0], readable_rate(found[0]), 1) if found else word
 
 
+@lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
     return readable_rate(word) if RATE.match(word) else _NUMBER.sub(_shortened, with_minus(word))
 

@@ -15,8 +15,11 @@ NEVER_REACHED = 1e-300
 
 def run(lab: Lab, rule: str, d: int, reach: str, trials: int) -> pd.DataFrame:
     """Above ε = 2e-2, DKM's filter is still narrowing, and its falling cost per mistake flattens the curve."""
-    # Some of that bend is left, and on five levels it would count as an error that no more trials shrink.
-    levels = np.geomspace(2e-2, 1.25e-3, 13) if (rule, reach) == ("dkm", "held") else np.geomspace(2e-2, 2e-3, 5)
+    levels = np.geomspace(2e-2, 2e-3, 5)
+    if (rule, reach) == ("dkm", "held"):
+        # At d=3 some of that bend is left, and on few levels it would count as an error that no more trials shrink.
+        # At d=10 the count ripples, about once in a factor of 1.6, so the levels lie that far apart.
+        levels = np.geomspace(2e-2, 1.25e-3, 13 if d == 3 else 7)
     return lab.simulate("perceptron", d, levels, trials, params={"query": rule, "R": 32}, reach=reach)
 
 

@@ -5,6 +5,7 @@ A flag is named as the keyword that it gives. A function after its option parses
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,17 +25,31 @@ def with_flags(*declarations: Command) -> Callable[[Command], Command]:
     """The command gets the parameters of these functions as keywords, parsed. The first one's docstring is its help."""
     flags = [each for declared in declarations for each in inspect.signature(declared).parameters.values()]
     parsers = {each.name: parse for each in flags for parse in each.annotation.__metadata__[1:]}
+    lists = {each.name: each.default for each in flags if _takes_a_list(each)}
+    flags = [_repeatable(each) if each.name in lists else each for each in flags]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(declarations[0])
         def run(**given: Any) -> None:
+            given |= {name: ",".join(given[name]) if given[name] else default for name, default in lists.items()}
             parsed = {name: parse(given[name]) for name, parse in parsers.items() if given[name] is not None}
             command(**given | parsed)
 
         run.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in flags}
         return run
 
     return decorate
+
+
+def _takes_a_list(flag: inspect.Parameter) -> bool:
+    return bool(re.fullmatch(r"COLUMNS|\w+(,\w+)+", flag.annotation.__metadata__[0].metavar or ""))
+
+
+def _repeatable(flag: inspect.Parameter) -> inspect.Parameter:
+    """``--ignore a --ignore b`` means ``--ignore a,b``. Otherwise the second would silently replace the first."""
+    default = [flag.default] if isinstance(flag.default, str) else flag.default
+    return flag.replace(annotation=Annotated[list[str] | None, *flag.annotation.__metadata__], default=default)
 
 
 def option(metavar: str, text: str, *names: str) -> Any:

@@ -134,3 +134,18 @@ def test_explicit_statements():
     values = np.random.default_rng(0).normal(1, 0.1, 100)
     assert [constant("c", values, c).verdict for c in (1, 1.06, 1.2)] == ["supported", "inconclusive", "refuted"]
     assert [always("a", flags).verdict for flags in ([1, 1], [], [1, 0])] == ["supported", "inconclusive", "refuted"]
+
+
+@pytest.mark.parametrize("bound", ["upper", "lower", "tight"])
+def test_the_deepest_trials_are_not_left_out_for_having_a_setting_of_their_own(bound):
+    def job(number, eps, power):
+        depth = np.log(1 / np.repeat(eps, 60))
+        labels = 20 * depth**power * np.random.default_rng(number).uniform(0.95, 1.05, len(depth))
+        return pd.DataFrame({"job": number, "eps": np.exp(-depth), "trial": np.arange(len(depth)), "labels": labels})
+
+    shallow = job(1, [1e-2, 1e-4, 1e-8, 1e-16], 1)
+    within, beyond = (pd.concat([shallow, job(2, eps, 2)]) for eps in ([1e-4], [1e-32, 1e-64]))
+    assert judge(within, LOG, bound, settings=["job"]).verdict == "supported"
+    finding = judge(beyond, LOG, bound, settings=["job"])
+    assert finding.verdict == "inconclusive"
+    assert "job=2" in finding.reason

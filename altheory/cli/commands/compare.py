@@ -39,7 +39,7 @@ def _flags(
     ] = None,
     ignore: Annotated[str | None, option("COLUMN,COLUMN", "Columns that are not features."), _names] = None,
     text: Annotated[str | None, option("COLUMN,COLUMN", "Columns to read as text, however short."), _names] = None,
-    group: Annotated[str | None, option("COLUMN", "Rows with one value stay on one side of the split."), _names] = None,
+    group: Annotated[str | None, option("COLUMNS", "Rows with one value are not split apart."), _names] = None,
     split: Annotated[str | None, option("COLUMN", "A fixed split, with the values train and test.")] = None,
     feature: Annotated[str | None, option("COLUMN,COLUMN", "Keep columns that would be left out."), _names] = None,
     keep_copies: Annotated[bool, typer.Option("--keep-copies", help="Split copies of a row at random.")] = False,

@@ -25,7 +25,7 @@ def _flags(
     statistic: Annotated[str, option("typical|mean|0.95", "What must follow the rate."), _statistic] = "typical",
     exact: Annotated[bool, typer.Option("--exact", help="The rate's constants count.")] = False,
     margin: Annotated[
-        float | None, option("M", "How far the exponent may be from the claim.  [default: 0.1, less at depth]")
+        float | None, option("M", "How far the exponent may be from the claim.  [default: by the range, near 0.1]")
     ] = None,
     limit: Annotated[list[str] | None, option("NAME=0|inf", "Where a variable of the rate tends."), _limits] = None,
     as_json: shared.Json = False,

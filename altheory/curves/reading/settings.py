@@ -19,10 +19,12 @@ from altheory.io.tables.grid import as_text
 
 # What a simulation counts beside the labels.
 _OUTCOMES = ("mistakes", "samples", "errors", "cost", "comparisons", "final error")
-# Where a run ran, or how it ended.
+# Where a run ran, when, or how it ended. Only whole names count, since max_time or init_state is a setting.
 _NO_SETTING = re.compile(
-    r"labels|mixing|seconds"
-    r"|(?:.* )?(?:host(?:name)?|node|gpu|device|user|worker|date|time|status|state|success|reached)"
+    r"labels|mixing|success|reached|status|state|host(?:name)?|node|(?:gpu|device)(?: name| id)?|user|worker"
+    r"|date|timestamp|(?:created|started|finished)(?: at)?"
+    r"|(?:seconds|elapsed|duration|runtime|(?:(?:wall|cpu|run|train|training|fit|elapsed|start|end) )?time)"
+    r"(?: m?s| sec)?"
 )
 
 
@@ -38,7 +40,8 @@ def take_settings(roles: Roles) -> None:
             cells, variable = finer, _as_variable(name, table.source)
             roles.taken[variable], roles.variables = [name], (*roles.variables, variable)
     returned = _returned(roles, cells)
-    roles.taken["outcomes"] = [name for name in roles.free if name in returned or plain_name(name) in _OUTCOMES]
+    counted = [name for name in roles.free if plain_name(name) in _OUTCOMES and table.is_numeric(name)]
+    roles.taken["outcomes"] = [name for name in roles.free if name in (*returned, *counted)]
 
 
 def _unnamed(roles: Roles) -> list[str]:

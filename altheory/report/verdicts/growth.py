@@ -25,7 +25,7 @@ def worded(test: GrowthTest, grid: RateGrid, name: str, count: str) -> Finding:
     finding = Finding(
         name=name,
         verdict=verdict,
-        reason=axis_reason(deciding, statistic) if deciding else _joint_gain(test),
+        reason=axis_reason(deciding, statistic) if deciding else _doubt(test),
         remarks=tuple(_left_out(test, grid)),
         axes=with_reasons(test.axes),
         products=with_reasons(test.products),
@@ -80,7 +80,13 @@ def seems(found: Discovery) -> str:
     return f"no simple rate fits, and the nearest power is {powers}"
 
 
-def _joint_gain(test: GrowthTest) -> str:
+def _doubt(test: GrowthTest) -> str:
+    if test.stray:
+        variable, cell = test.stray
+        return (
+            f"The trials at {cell.where} lie beyond the range that was tested, as their setting has under three "
+            f"values of {variable}; run it at more, or pool a column that is no setting with --ignore."
+        )
     return (
         f"With {', '.join(test.varied)} rising at once the count gains {test.joint_gain:.2g} times on every term, "
         "so it may hold their product."

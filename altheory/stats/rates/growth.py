@@ -18,6 +18,7 @@ from altheory.stats.rates.hypothesis import Line
 from altheory.stats.rates.intervals import Resampled
 from altheory.stats.rates.margins import Standard
 from altheory.stats.rates.products import coefficient_traces, higher_product, rectangles
+from altheory.stats.rates.resampling import Cell
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class GrowthTest:
     """Each of the ``axes`` and ``products`` is the curve that decides it. ``unpaired`` variables share no grid.
 
     ``joint_gain`` is what the count gains on every term of the rate, if it may hold a product of three variables.
+    A ``stray`` cell lies beyond the curves along a variable, and on none.
     The verdict is withheld if it ``is_contradicted`` by the ``discovery``.
     """
 
@@ -33,6 +35,7 @@ class GrowthTest:
     products: Mapping[str, Judged]
     unpaired: Sequence[tuple[str, str]]
     joint_gain: float | None
+    stray: tuple[str, Cell] | None
     constant: Interval | None
     discovery: Discovery | None = None
     is_contradicted: bool = False
@@ -47,7 +50,7 @@ class GrowthTest:
 
     @property
     def of_the_curves(self) -> Verdict:
-        doubts = [] if self.joint_gain is None else [Verdict.INCONCLUSIVE]
+        doubts = [] if self.joint_gain is None and self.stray is None else [Verdict.INCONCLUSIVE]
         return combine([*(each.verdict for each in self.deciding), *doubts])
 
     @property
@@ -81,6 +84,7 @@ def judge_growth(grid: RateGrid, claimed: Sequence[str], bound: str, standard: S
         products={pair: judged for pair, judged in products.items() if judged.verdict != Verdict.NOT_APPLICABLE},
         unpaired=[pair for pair in itertools.combinations(varied, 2) if not _share_a_grid(grid, *pair)],
         joint_gain=higher_product(grid, varied) if bound != "lower" else None,
+        stray=_stray(grid, varied, moving),
         constant=_constant(line, trace),
     )
     return test if test.verdict == Verdict.INCONCLUSIVE else _beside_discovery(test, grid, bound, standard)
@@ -121,6 +125,18 @@ def _with_their_verdict(judged: Sequence[Judged]) -> list[Judged]:
 
 def _with_range(judged: Judged, levels: Sequence[float]) -> Judged:
     return replace(judged, axis=replace(judged.axis, swept=(levels[0], levels[-1])))
+
+
+def _stray(grid: RateGrid, varied: Sequence[str], moving: Sequence[str]) -> tuple[str, Cell] | None:
+    """A setting with under three levels makes no curve. Support must not rest on leaving out the hardest ones."""
+    on_curves = {name: {cell for run in grid.runs(name) if len(run) >= 3 for cell in run} for name in moving}
+    strays = sorted(set(range(len(grid.surface.members))).difference(*on_curves.values()))
+    for name in (each for each in varied if on_curves[each]):
+        place = {level: place for place, level in enumerate(grid.levels(name))}
+        hardest = max(place[grid.point(cell)[name]] for cell in on_curves[name])
+        if beyond := [cell for cell in strays if place[grid.point(cell)[name]] > hardest]:
+            return name, grid.surface.members[beyond[-1]]
+    return None
 
 
 def _share_a_grid(grid: RateGrid, first: str, second: str) -> bool:

@@ -74,7 +74,7 @@ def stress(
     learner, params, d, seed
         As for ``simulate``.
     rate, margin
-        The bound, and how far the exponent may exceed it: by default at most 0.25.
+        The bound, and how far the exponent may exceed it: by default near 0.25, and up to 0.4 on a logarithm.
     eps, trials, budget
         The levels, which a pilot on clean data chooses by default; the trials of each condition; the labels of a trial.
     out

@@ -79,13 +79,19 @@ def asks_on_circle(name: str, d: int) -> bool:
     return math.isclose(math.hypot(*x[:2]), x[2]) and not x[3:].any()
 
 
+def trials_for(lab: Lab, learner: str, d: int) -> int:
+    """Those made for the circle come near the limit. Online Bayes is slow here, and very far from it."""
+    if getattr(built_in("learner")[learner], "default_problem", None) == problem_in(d):
+        return lab.pick(120, 400)
+    return 8 if learner.startswith("online-bayes") else lab.pick(24, 60)
+
+
 def every_learner(lab: Lab, d: int) -> Finding:
     levels, findings = lab.pick([1 / 64], [1 / 16, 1 / 64, 1 / 256]), {}
     for learner in filter(partial(asks_on_circle, d=d), lab.learners_for(problem_in(d), d, levels[-1])):
-        # Learners that are not made for the circle are slow, and far from the limit.
-        is_near = getattr(built_in("learner")[learner], "default_problem", None) == problem_in(d)
-        trials = lab.pick(120, 400) if is_near else lab.pick(12, 16)
-        findings[learner] = [rarely_arrives(lab, learner, d, eps, 2 * eps, trials) for eps in levels]
+        findings[learner] = [
+            rarely_arrives(lab, learner, d, eps, 2 * eps, trials_for(lab, learner, d)) for eps in levels
+        ]
     arrive = [name for name, each in findings.items() if any(part.measures[0].interval.estimate for part in each)]
     name = f"1/(4ε) labels are too few for all {len(findings)} built-in learners that ask on the circle, at d={d}"
     finding = together(name, chain(*findings.values()))

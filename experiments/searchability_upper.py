@@ -45,7 +45,7 @@ def along_rho(lab: Lab) -> pd.DataFrame:
     arcs = arc_indices(lab, 2, [8, 16, 32, 64, 128, *lab.pick([], [256])], complement=True)
     for arc in arcs.to_dict("records"):
         mass = {"mass": 1 - arc["p"]}
-        table = lab.simulate("splitting-circle", 2, arc["rho"] / 16, lab.pick(80, 400), problem_params=mass)
+        table = lab.simulate("splitting-circle", 2, arc["rho"] / 16, lab.pick(150, 400), problem_params=mass)
         tables.append(table.assign(rho=arc["rho"], p=arc["p"]))
     return pd.concat(tables)
 

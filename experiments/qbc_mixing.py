@@ -29,4 +29,4 @@ def if_sampler_mixes(lab: Lab, findings: list[Finding], sources: Sequence[Trials
     if sampler.verdict == Verdict.SUPPORTED:
         return [*findings, sampler]
     why = "The sampler did not pass its mixing test, so no verdict is given."
-    return [finding.withheld(why) for finding in (*findings, sampler)]
+    return [finding.withheld(f"{why} {sampler.reason}") for finding in (*findings, sampler)]

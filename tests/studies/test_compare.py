@@ -316,7 +316,8 @@ def test_a_missing_extra_names_the_install_command(cli, monkeypatch):
 )
 def test_bad_input_is_refused(cli, frame, saved, change, options, words):
     data = saved(change(frame) if change else frame)
-    cli("compare", data, "--target", "kind", "--learners", "dkm", "--jobs", 1, *options).refused(*words)
+    learners = [] if "--learners" in options else ["--learners", "dkm"]
+    cli("compare", data, "--target", "kind", *learners, "--jobs", 1, *options).refused(*words)
 
 
 def test_the_target_is_guessed_only_from_a_usual_name(frame):

@@ -18,7 +18,7 @@ from altheory.io.tables import plain_name
 from altheory.io.tables.grid import as_text
 
 # What a simulation counts beside the labels.
-_OUTCOMES = ("mistakes", "samples", "errors", "cost", "comparisons", "final error")
+_OUTCOMES = ("mistakes", "samples", "errors", "cost", "comparisons", "final error", "last error", "overrun", "nats")
 # Where a run ran, when, or how it ended. Only whole names count, since max_time or init_state is a setting.
 _NO_SETTING = re.compile(
     r"labels|mixing|success|reached|status|state|host(?:name)?|node|(?:gpu|device)(?: name| id)?|user|worker"

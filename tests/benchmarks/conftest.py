@@ -46,13 +46,15 @@ def in_turns(benchmark, cpu_seconds):
 
 
 @pytest.fixture
-def ratio():
+def ratio(capsys):
     def report(name, value, at_least=None, at_most=None):
         met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
         limits = {"at least": at_least, "at most": at_most}
         target = " and ".join(f"{side} {limit:,g}" for side, limit in limits.items() if limit is not None)
         shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
         _LINES.append(f"{'met' if met else 'MISSED':<7}{name}: {shown} ({target})")
+        with capsys.disabled():  # at once too, so that a run which is stopped keeps its figures
+            print(f"\n{_LINES[-1]}", flush=True)
 
     return report
 

@@ -16,7 +16,7 @@ def table(name, values):
     return rows.assign(seed=rows["seed"] + 100 * rows[name], labels=labels, **{name: rows[name].map(values)})
 
 
-@pytest.mark.parametrize("name", ["max_time", "init_state", "n_worker"])
+@pytest.mark.parametrize("name", ["max_time", "init_state", "n_worker", "time", "state"])
 def test_a_bad_setting_is_seen_whatever_its_name_ends_in(name):
     assert altheory.fit(table(name, lambda each: each + 1), "log(1/eps)").verdict == "refuted"
 

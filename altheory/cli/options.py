@@ -25,13 +25,13 @@ def with_flags(*declarations: Command) -> Callable[[Command], Command]:
     """The command gets the parameters of these functions as keywords, parsed. The first one's docstring is its help."""
     flags = [each for declared in declarations for each in inspect.signature(declared).parameters.values()]
     parsers = {each.name: parse for each in flags for parse in each.annotation.__metadata__[1:]}
-    lists = {each.name: each.default for each in flags if _takes_a_list(each)}
+    lists = [each.name for each in flags if _takes_a_list(each)]
     flags = [_repeatable(each) if each.name in lists else each for each in flags]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(declarations[0])
         def run(**given: Any) -> None:
-            given |= {name: ",".join(given[name]) if given[name] else default for name, default in lists.items()}
+            given |= {name: ",".join(given[name]) if given[name] else None for name in lists}
             parsed = {name: parse(given[name]) for name, parse in parsers.items() if given[name] is not None}
             command(**given | parsed)
 

@@ -1,4 +1,4 @@
-"""What a learner and a problem are, and the one place that finds out what an object can do.
+"""What a problem is, and the one place that finds out what a learner or a problem can do.
 
 Both are built as ``Class(d, rng, **params)``, and need no base class.
 """
@@ -13,13 +13,6 @@ import numpy as np
 from altheory.core.arrays import Floats, Integers
 from altheory.core.errors import InputError, describe_in_class
 from altheory.core.recipes import built_in
-
-
-class Learner(Protocol):
-    """Its hypothesis is ``weights``, a halfspace through the origin, or else ``predict(points)``."""
-
-    def update(self, x: Floats, y: int) -> None:
-        """Take a bought label. Only this may change the hypothesis."""
 
 
 class Problem(Protocol):

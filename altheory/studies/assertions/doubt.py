@@ -20,7 +20,7 @@ from altheory.running.runner import Runner
 from altheory.running.sweeps import Sweep
 from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.scaling import Assessment
-from altheory.stats.rates.stages import trials_at
+from altheory.stats.rates.stages import trials_at, until_decided
 
 # A verdict on a table, along the variables that are named.
 Judge = Callable[[pd.DataFrame, Sequence[str], Risk], Assessment]
@@ -32,8 +32,8 @@ def settle(
     """Each of ``looks`` is a multiple of the sweep's trials. ``name`` is the finding's."""
     # The levels of ε of one setting go together: a trial with rows at only some would read as one that stalled.
     settings = pd.DataFrame(sweep.settings(), index=range(len(sweep.tasks))).drop(columns="eps", errors="ignore")
-    everywhere, risk = np.ones(len(settings), bool), Risk(looks=len(looks))
-    trials, in_doubt = np.zeros(len(settings), int), everywhere
+    everywhere = np.ones(len(settings), bool)
+    trials, in_doubt = np.zeros(len(settings), int), everywhere.copy()
 
     def table(chosen: Flags) -> pd.DataFrame:
         parts = []
@@ -44,7 +44,7 @@ def settle(
         whole.attrs = parts[0].attrs
         return whole
 
-    def doubts(finding: Finding) -> Flags:
+    def doubts(finding: Finding, risk: Risk) -> Flags:
         """Everything, where no line by itself accounts for the doubt."""
         found = np.zeros(len(settings), bool)
         if all(each.verdict == Verdict.SUPPORTED for each in finding.products.values()):
@@ -56,14 +56,15 @@ def settle(
                         found |= line
         return found if found.any() else everywhere
 
-    for share in looks:
+    def look(share: float, risk: Risk) -> Finding:
         trials[in_doubt] = trials_at(share, sweep.trials)
         found = judge(table(everywhere), along, risk)
         finding = worded(found, name)
-        if finding.verdict != Verdict.INCONCLUSIVE or share == looks[-1]:
-            break
-        in_doubt = doubts(finding)
-    finding = with_stalls(finding, found.table, list(sweep.axes.values)) if isinstance(sweep, Sweep) else finding
+        if finding.verdict == Verdict.INCONCLUSIVE and share != looks[-1]:
+            in_doubt[:] = doubts(finding, risk)
+        return with_stalls(finding, found.table, list(sweep.axes.values)) if isinstance(sweep, Sweep) else finding
+
+    finding = until_decided(look, looks, gated=False)
     return with_more_trials(finding, trials, in_doubt) if trials.max() > trials_at(looks[0], sweep.trials) else finding
 
 

@@ -1,9 +1,11 @@
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
 from altheory.cli import main
+from altheory.engines.compiled.generator import generators
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -35,3 +37,8 @@ def cli(capsys, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def compiled_rng():
+    return generators(np.random.SeedSequence(0), range(1))[0]

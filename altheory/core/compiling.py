@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 def compiled(function: Function) -> Function:
-    """Compile and cache on disk. Inside, ``np.random`` is Numba's own generator, not NumPy's."""
+    """Compile and cache on disk."""
     return cast(Function, _Compiled(function, fastmath=False))
 
 

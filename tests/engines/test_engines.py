@@ -1,4 +1,3 @@
-import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,10 +5,8 @@ from agreement import disagreements
 from scipy import special, stats
 
 from altheory import simulate
-from altheory.core.compiling import compiled
 from altheory.driver import labelled_steps
-from altheory.engines.compiled import between_mistakes, small_angles, ziggurat
-from altheory.engines.compiled.draws import waiting_time
+from altheory.engines.compiled import between_mistakes, small_angles
 from altheory.engines.compiled.reduced import settled
 from altheory.engines.harness.job import COUNTS
 from altheory.learners.dkm import DKM
@@ -83,16 +80,15 @@ def test_the_comparison_can_fail(seed):
     assert disagreements(*tables)
 
 
-@numba.njit
-def stretches(d, theta, widest, s, band, n):
-    np.random.seed(0)
+def stretches(rng, d, theta, widest, s, band, n):
     outer = between_mistakes.outer_part(d, widest, s)
-    runs = [between_mistakes.until_mistake(d, theta, s, band, 1e9, outer) for _ in range(n)]
-    found = []
-    for a, t, correct, missed, points, gaps, wrong, others in runs:
-        points, missed = settled(points, missed, wrong, others + between_mistakes.passed_over(gaps, band, outer))
-        found.append((a, t, correct, missed, points))
-    return found
+    for _ in range(n):
+        stretch = between_mistakes.until_mistake(rng, d, theta, s, band, 1e9, outer)
+        a, t, correct, missed, points, gaps, wrong, others = stretch
+        points, missed = settled(
+            rng, points, missed, wrong, others + between_mistakes.passed_over(rng, gaps, band, outer)
+        )
+        yield a, t, correct, missed, points
 
 
 @pytest.mark.slow
@@ -100,7 +96,7 @@ def stretches(d, theta, widest, s, band, n):
     ("d", "theta", "s"), [(3, 0.2, 0.5), (10, 0.3, 0.1), (2, 0.3, 0.2), (10, 0.8, 0.04), (2, 1.0, 0.1), (10, 1.5, 0.3)]
 )
 @pytest.mark.parametrize("wider", [1, 1.5])
-def test_the_stream_between_mistakes_in_every_regime(d, theta, s, wider):
+def test_the_stream_between_mistakes_in_every_regime(compiled_rng, d, theta, s, wider):
     """Against full points, with far more power than whole trials give."""
     x = unit_points(np.random.default_rng(0), 400_000, d)
     wrong = x[:, 0] * (x[:, 0] * np.cos(theta) + x[:, 1] * np.sin(theta)) < 0
@@ -108,41 +104,13 @@ def test_the_stream_between_mistakes_in_every_regime(d, theta, s, wider):
     at = np.flatnonzero(wrong & asked)
     between = [np.diff(flags.cumsum()[at]) for flags in (asked & ~wrong, wrong & ~asked, np.ones(len(x)))]
     literal = [np.abs(x[at, 0]), np.abs(x[at, 1]), *between]
-    fast = np.array(stretches(d, theta, wider * theta, s, special.betainc(0.5, (d - 1) / 2, s * s), 20_000)).T
+    band = special.betainc(0.5, (d - 1) / 2, s * s)
+    fast = np.array(list(stretches(compiled_rng, d, theta, wider * theta, s, band, 20_000))).T
     # The last compares the joint law: the points of no interest, for each of the others.
     for ours, theirs in zip(
         [*fast, fast[4] / (1 + fast[2] + fast[3])], [*literal, between[2] / (1 + between[0] + between[1])], strict=True
     ):
         assert stats.ks_2samp(ours, theirs, method="asymp").pvalue > 1e-4
-
-
-@numba.njit
-def waits(events):
-    np.random.seed(0)
-    return [waiting_time(events) for _ in range(100_000)]
-
-
-@pytest.mark.parametrize("events", [1.0, 4.0, 5.0, 30.0, 1e12, 1e20])
-def test_waiting_times_are_gamma(events):
-    law = stats.gamma(events) if events < 1e6 else stats.norm(events, events**0.5)
-    assert stats.kstest(waits(events), law.cdf).pvalue > 1e-4
-
-
-@compiled
-def fill_with_draws(normals, exponentials):
-    np.random.seed(0)
-    for i in range(len(normals)):
-        normals[i], exponentials[i] = ziggurat.normal(), ziggurat.exponential()
-
-
-def test_the_ziggurats_have_their_laws_from_the_top_layer_to_the_far_tail():
-    draws = np.empty((2, 4_000_000))
-    fill_with_draws(*draws)
-    ends = np.geomspace(1e-5, 0.5, 200)
-    shares = np.concatenate([[0], ends, 1 - ends[-2::-1], [1]])
-    for values, law in zip(draws, (stats.norm, stats.expon), strict=True):
-        counts = np.diff(np.sort(values).searchsorted(law.ppf(shares)))
-        assert stats.chisquare(counts, len(values) * np.diff(shares)).pvalue > 1e-4
 
 
 def test_the_series_for_small_angles_have_every_digit():

@@ -6,7 +6,6 @@ from agreement import disagreements
 from scipy import special, stats
 
 import altheory
-from altheory.core.compiling import compiled
 from altheory.engines.compiled import near_boundary, nearest
 from altheory.learners.passive import Passive
 from altheory.problems.sphere import Sphere
@@ -74,20 +73,14 @@ def test_latitudes_match_the_beta_law(d, mass):
     assert near_boundary.mass_within(d, whole, latitude) == pytest.approx(mass, rel=1e-12, abs=0)
 
 
-@compiled
-def seed_numba(seed):
-    np.random.seed(seed)
-
-
 @pytest.mark.parametrize(("theta", "mass"), [(1.0, 0.1), (0.5, 0.3), (2.5, 0.4)])
 @pytest.mark.parametrize("d", [2, 5])
-def test_errors_beyond_a_band_are_binomial(d, theta, mass):
-    seed_numba(0)
+def test_errors_beyond_a_band_are_binomial(compiled_rng, d, theta, mass):
     whole = near_boundary.area(d, math.pi / 2)
     points = Sphere(d, np.random.default_rng(0)).draw(200_000)
     beyond = points[np.abs(points[:, 0]) > math.sin(near_boundary.latitude_of(d, whole, mass))]
     share = np.mean(beyond[:, 0] * (beyond[:, :2] @ [math.cos(theta), math.sin(theta)]) < 0)
-    counts = np.array([near_boundary.errors_beyond(d, whole, theta, mass, 100.0) for _ in range(3000)])
+    counts = np.array([near_boundary.errors_beyond(compiled_rng, d, whole, theta, mass, 100.0) for _ in range(3000)])
     assert counts.mean() == pytest.approx(100 * share, abs=0.6)
     assert counts.var() == pytest.approx(100 * share * (1 - share), rel=0.15)
 

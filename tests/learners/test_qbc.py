@@ -9,6 +9,7 @@ import altheory
 from altheory.bounds import qbc as theory
 from altheory.core.errors import InputError, LearnerError
 from altheory.driver import Finding, Lab, Verdict, scaling
+from altheory.engines.compiled.generator import generators
 from altheory.engines.compiled.version_space.billiards import bearing, draw_between, walk
 from altheory.engines.compiled.version_space.cone import whole_space
 from altheory.engines.compiled.version_space.gain import gains
@@ -51,21 +52,16 @@ def literal_draws(d, n):
 
 def compiled_draws(d, n):
     draws, at, scratch = np.empty((n, d)), np.full(d, d**-0.5), whole_space(d)[3]
+    [rng] = generators(np.random.SeedSequence(0), range(1))
     for row in range(n):
-        walk(np.eye(d), d, np.eye(d), at, 6, 0.8, scratch)
+        walk(rng, np.eye(d), d, np.eye(d), at, 6, 0.8, scratch)
         draws[row] = at
     return draws
 
 
-@pytest.fixture
-def seeded():
-    """A trial seeds the generator of compiled code."""
-    altheory.simulate("qbc", 2, 0.1, 1, jobs=1)
-
-
 @pytest.mark.parametrize("sampler", [literal_draws, compiled_draws])
 @pytest.mark.parametrize("d", [2, 7])
-def test_draws_are_uniform_on_the_orthant(seeded, sampler, d):
+def test_draws_are_uniform_on_the_orthant(sampler, d):
     draws, exact = sampler(d, 5000), np.abs(unit_points(np.random.default_rng(1), 20_000, d))
     assert np.linalg.norm(draws, axis=1) == pytest.approx(1)
     for feature in (lambda v: v[:, 0], lambda v: v.min(axis=1), lambda v: v.sum(axis=1)):
@@ -73,12 +69,12 @@ def test_draws_are_uniform_on_the_orthant(seeded, sampler, d):
 
 
 @pytest.mark.parametrize("scale", [1e-3, 1e-100])
-def test_a_point_between_two_hypotheses_parts_them_at_any_depth(seeded, scale):
+def test_a_point_between_two_hypotheses_parts_them_at_any_depth(compiled_rng, scale):
     first, second = (np.array(v) / np.linalg.norm(v) for v in ([3 * scale, 0, 1], [0, 4 * scale, 1]))
     angle, points = bearing(first, second, tangent := np.empty(3)), np.empty((2000, 3))
     assert angle / scale == pytest.approx(5, rel=1e-4)
     for point in points:
-        draw_between(first, tangent, angle, point)
+        draw_between(compiled_rng, first, tangent, angle, point)
     below, above = -points @ first, points @ second
     assert below.min() > 0
     assert above.min() > 0
@@ -123,17 +119,17 @@ def log_volume(cuts):
 def test_the_gains_add_up_to_the_fall_in_the_exact_volume(d):
     start, stop, measured, exact = 14 * (d - 1), 30 * (d - 1), [], []
     job = plan("qbc", d, 1e-100, 1, budget=stop).tasks[0].job
-    for seed in range(1500 // (d - 1)):
-        log = run_trial(job, seed)[1][1:]
+    for rng, surveyor in generators(job.seeds(), range(3000 // (d - 1))).reshape(-1, 2):
+        log = run_trial(job, rng)[1][1:]
         queries = log[:, QUERY:]
-        measured.append(gains(queries, log[:, SPREAD], seed + 10_000)[start:].sum())
+        measured.append(gains(surveyor, queries, log[:, SPREAD])[start:].sum())
         exact.append(log_volume(queries[:start]) - log_volume(queries))
     assert np.mean(measured) == pytest.approx(np.mean(exact), rel=0.02)
     assert stats.linregress(exact, measured).slope == pytest.approx(1, abs=0.2)
 
 
-def test_a_walker_that_cannot_move_measures_no_gain():
-    found = gains(np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 1e-6]]), np.array([1.0, 1.0, 1e-12]), 0)
+def test_a_walker_that_cannot_move_measures_no_gain(compiled_rng):
+    found = gains(compiled_rng, np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 1e-6]]), np.array([1.0, 1.0, 1e-12]))
     assert list(np.isnan(found)) == [False, False, True]
 
 

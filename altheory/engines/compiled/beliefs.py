@@ -10,7 +10,8 @@ import numpy as np
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled
-from altheory.engines.compiled.draws import failures, trial_seeds
+from altheory.engines.compiled.draws import failures
+from altheory.engines.compiled.generator import Generator, generators, uniform
 from altheory.engines.compiled.near_boundary import area, errors_beyond, latitude_of, mass_within, point_at
 from altheory.engines.compiled.nearest import angle
 from altheory.engines.harness.job import Engine, Job
@@ -47,7 +48,7 @@ def shrink(covariance: Floats, m: Floats, direction: Floats, gone: float, factor
 
 @compiled
 def _play(
-    seed: int,
+    rng: Generator,
     levels: Floats,
     held: bool,
     budget: float,
@@ -59,7 +60,6 @@ def _play(
     covariance: Floats,
 ) -> None:
     """Fills ``rows``. With one variance ``covariance`` is empty, and ``largest`` is that variance."""
-    np.random.seed(seed)
     m, target, x, direction, scratch = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
     d, largest = len(m), FIRST_VARIANCE
     whole = area(d, math.pi / 2)
@@ -68,7 +68,7 @@ def _play(
     m[-1] = 1.0
     for i in range(len(covariance) - 1):
         covariance[i, i] = FIRST_VARIANCE
-    point_at(m, latitude_of(d, whole, np.random.random()), target)
+    point_at(rng, m, latitude_of(d, whole, uniform(rng)), target)
     labels = mistakes = samples = errors = 1.0
     done = under = 0
     for step in range(steps + 1):
@@ -80,8 +80,8 @@ def _play(
         # The rule is |tan(latitude)| < band at the most, as Σ ignores the part of x along m.
         mass, outside = mass_within(d, whole, math.atan(band)), 0.0
         while True:
-            outside += failures(math.log1p(-mass))
-            point_at(m, latitude_of(d, whole, mass * np.random.random()), x)
+            outside += failures(rng, math.log1p(-mass))
+            point_at(rng, m, latitude_of(d, whole, mass * uniform(rng)), x)
             margin, y = dot(m, x), 1.0 if dot(target, x) >= 0 else -1.0
             if len(covariance):
                 times(covariance, x, direction)
@@ -95,7 +95,7 @@ def _play(
             if margin < width * s:
                 break
         samples += outside
-        errors += errors_beyond(d, whole, theta, mass, outside)
+        errors += errors_beyond(rng, d, whole, theta, mass, outside)
         labels += 1
         mistakes += y < 0
         t = y * margin / s
@@ -115,8 +115,8 @@ def run(job: Job, trials: range) -> Columns:
     side = d if isinstance(learner, OnlineBayes) else 0
     settings = (np.array(job.levels), job.confirms, float(job.budget), job.step_limit(2000 * d))
     table = np.zeros((len(trials), len(job.levels), WIDTH))
-    for seed, rows in zip(trial_seeds(job, trials).tolist(), table, strict=True):
-        _play(seed, *settings, learner.width, learner.growth, rows, np.zeros((5, d)), np.zeros((side, side)))
+    for rng, rows in zip(generators(job.seeds(), trials), table, strict=True):
+        _play(rng, *settings, learner.width, learner.growth, rows, np.zeros((5, d)), np.zeros((side, side)))
     return as_columns(table)
 
 

@@ -14,12 +14,11 @@ angle that may be wider than θ, and one count serves all the stretches that sha
 
 import math
 
-import numpy as np
-
 from altheory.core.compiling import compiled
-from altheory.engines.compiled.draws import failures, waiting_time
+from altheory.engines.compiled.draws import failures, gamma, waiting_time
+from altheory.engines.compiled.generator import Generator, uniform
 from altheory.engines.compiled.small_angles import sine
-from altheory.engines.compiled.ziggurat import exponential
+from altheory.engines.compiled.ziggurat import exponential, normal
 
 # a and t of the mistake (a = -1 if the quota came first), correct labels, unlabelled errors, the points counted,
 # the gaps whose points are left to ``passed_over``, and the Poisson means of further errors and of further other points
@@ -30,7 +29,7 @@ NO_MISTAKE = -1.0
 
 
 @compiled
-def radius(d: int, rim: float) -> float:
+def radius(rng: Generator, d: int, rim: float) -> float:
     """The length of two coordinates of a point on the sphere, within its top share exp(-rim).
 
     Its square is Beta(1, (d-2)/2).
@@ -38,16 +37,18 @@ def radius(d: int, rim: float) -> float:
     if d == 2:
         return 1.0
     if d == 3 and rim == 0:
-        return math.sqrt(1 - np.random.random() ** 2)
-    return math.sqrt(-math.expm1(-2 * (rim + exponential()) / (d - 2)))
+        return math.sqrt(1 - uniform(rng) ** 2)
+    return math.sqrt(-math.expm1(-2 * (rim + exponential(rng)) / (d - 2)))
 
 
 @compiled
-def coordinate(d: int) -> float:
-    """One coordinate of a point on the sphere."""
-    if d == 1:
-        return 1.0 if np.random.random() < 0.5 else -1.0
-    return radius(d, 0.0) * math.cos(math.pi * np.random.random())
+def coordinate(rng: Generator, d: int) -> float:
+    """One coordinate of a point on the sphere: a normal draw, over its length with d - 1 more."""
+    if d == 3:
+        return 2 * uniform(rng) - 1
+    z = normal(rng)
+    others = 2 * gamma(rng, (d - 1) / 2) if d > 2 else (d - 1) * normal(rng) ** 2
+    return z / math.sqrt(z * z + others)
 
 
 @compiled
@@ -63,30 +64,30 @@ def band_mass(d: int, s: float, density: float) -> float:
 
 
 @compiled
-def wedge_point(d: int, theta: float, rim: float) -> tuple[float, float]:
-    r, rise = radius(d, rim), sine(theta * np.random.random())
+def wedge_point(rng: Generator, d: int, theta: float, rim: float) -> tuple[float, float]:
+    r, rise = radius(rng, d, rim), sine(theta * uniform(rng))
     return r * rise, r * math.sqrt(1 - rise * rise)
 
 
 @compiled
-def has_height(d: int, a: float) -> bool:
+def has_height(rng: Generator, d: int, a: float) -> bool:
     """True with the chance (1 - a²)^((d-3)/2), for d > 2. A bound that is linear in a² nearly always settles it."""
     if d == 3:
         return True
-    chance, power = np.random.random(), (d - 3) / 2
+    chance, power = uniform(rng), (d - 3) / 2
     return chance < 1 - max(power, 1.0) * a * a or chance < math.exp(power * math.log1p(-a * a))
 
 
 @compiled
-def band_point(d: int, s: float) -> tuple[float, float]:
+def band_point(rng: Generator, d: int, s: float) -> tuple[float, float]:
     """A point of the band with t ≥ 0."""
     if d == 2:
-        a = math.sin(math.asin(s) * np.random.random())
+        a = math.sin(math.asin(s) * uniform(rng))
     else:
-        a = s * np.random.random()
-        while not has_height(d, a):
-            a = s * np.random.random()
-    return a, math.sqrt(1 - a * a) * abs(coordinate(d - 1))
+        a = s * uniform(rng)
+        while not has_height(rng, d, a):
+            a = s * uniform(rng)
+    return a, math.sqrt(1 - a * a) * abs(coordinate(rng, d - 1))
 
 
 @compiled
@@ -99,32 +100,32 @@ def outer_part(d: int, theta: float, s: float) -> Outer:
 
 
 @compiled
-def passed_over(gaps: float, band: float, outer: Outer) -> float:
+def passed_over(rng: Generator, gaps: float, band: float, outer: Outer) -> float:
     """The Poisson mean of the points in the gaps of stretches that were run with this band and this outer part."""
     drawn = band + outer[2]
-    return waiting_time(gaps) * (1 - drawn) / drawn if gaps > 0 and drawn < 1 else 0.0
+    return waiting_time(rng, gaps) * (1 - drawn) / drawn if gaps > 0 and drawn < 1 else 0.0
 
 
 @compiled
-def until_mistake(d: int, theta: float, s: float, band: float, quota: float, outer: Outer) -> Stretch:
+def until_mistake(rng: Generator, d: int, theta: float, s: float, band: float, quota: float, outer: Outer) -> Stretch:
     """Run the stream to the next labelled mistake, or to ``quota`` correct labels.
 
     θ is at most π/2, and ``outer`` is that of θ or of any wider angle.
     """
     wedge = theta / math.pi
     if wedge <= band <= 1 - outer[2]:
-        return _from_the_wedge(d, theta, s, band, quota, outer)
+        return _from_the_wedge(rng, d, theta, s, band, quota, outer)
     if band + wedge <= 1:
-        return _from_the_band(d, theta, s, band, quota)
-    return _point_by_point(d, theta, s, quota)
+        return _from_the_band(rng, d, theta, s, band, quota)
+    return _point_by_point(rng, d, theta, s, quota)
 
 
 @compiled
-def _point_by_point(d: int, theta: float, s: float, quota: float) -> Stretch:
+def _point_by_point(rng: Generator, d: int, theta: float, s: float, quota: float) -> Stretch:
     correct = missed = points = 0.0
     while correct < quota:
         points += 1
-        r, phi = radius(d, 0.0), math.pi * np.random.random()
+        r, phi = radius(rng, d, 0.0), math.pi * uniform(rng)
         a = r * math.sin(phi)
         if a > s:
             missed += phi < theta
@@ -136,7 +137,7 @@ def _point_by_point(d: int, theta: float, s: float, quota: float) -> Stretch:
 
 
 @compiled
-def _from_the_wedge(d: int, theta: float, s: float, band: float, quota: float, part: Outer) -> Stretch:
+def _from_the_wedge(rng: Generator, d: int, theta: float, s: float, band: float, quota: float, part: Outer) -> Stretch:
     """The second stream needs only the wedge's outer ``part``, as the rest is surely in the overlap."""
     widest, rim, outer = part
     drawn = theta / math.pi + outer
@@ -144,18 +145,18 @@ def _from_the_wedge(d: int, theta: float, s: float, band: float, quota: float, p
     mistake_a, mistake_t = NO_MISTAKE, 0.0
     correct = missed = events = 0.0
     while correct < quota:
-        run = min(failures(log_surely_correct), quota - correct)
+        run = min(failures(rng, log_surely_correct), quota - correct)
         correct += run
         events += run
         if correct >= quota:
             break
         events += 1
-        place = drawn * np.random.random() if outer > 0 else drawn
+        place = drawn * uniform(rng) if outer > 0 else drawn
         if place < outer:
             within_theta = place / outer < theta / widest
-            correct += within_theta and wedge_point(d, theta, rim)[0] > s
+            correct += within_theta and wedge_point(rng, d, theta, rim)[0] > s
             continue
-        a, t = wedge_point(d, theta, 0.0)
+        a, t = wedge_point(rng, d, theta, 0.0)
         if a <= s:
             mistake_a, mistake_t = a, t
             break
@@ -164,7 +165,7 @@ def _from_the_wedge(d: int, theta: float, s: float, band: float, quota: float, p
 
 
 @compiled
-def _from_the_band(d: int, theta: float, s: float, band: float, quota: float) -> Stretch:
+def _from_the_band(rng: Generator, d: int, theta: float, s: float, band: float, quota: float) -> Stretch:
     wedge, rise = theta / math.pi, sine(theta)
     run = math.sqrt(1 - rise * rise)
     mistake_a, mistake_t = NO_MISTAKE, 0.0
@@ -172,15 +173,15 @@ def _from_the_band(d: int, theta: float, s: float, band: float, quota: float) ->
     while correct < quota:
         events += 1
         # One draw chooses the stream, and the sign of t. A negative t is outside the wedge, whatever its size.
-        quarter, outside = 4 * np.random.random(), True
+        quarter, outside = 4 * uniform(rng), True
         in_first = 1 <= quarter < 3
         if quarter < 2:
-            a, t = band_point(d, s)
+            a, t = band_point(rng, d, s)
             outside = a * run >= t * rise
             if in_first and not outside:
                 mistake_a, mistake_t = a, t
                 break
         correct += in_first
         missed += outside & (not in_first)
-    time = waiting_time(events) / (2 * band)
+    time = waiting_time(rng, events) / (2 * band)
     return mistake_a, mistake_t, correct, missed, events, 0.0, time * (wedge - band), time * (1 - band - wedge)

@@ -8,12 +8,12 @@ import copy
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from altheory.core.arrays import Columns, Floats, Integers
 from altheory.core.compiling import compiled
 from altheory.core.protocols import Offers
-from altheory.engines.compiled.draws import poisson, trial_seeds, waiting_time
+from altheory.engines.compiled.draws import poisson, waiting_time
+from altheory.engines.compiled.generator import Generator, Generators, generators, uniform
 from altheory.engines.compiled.version_space.cone import angle_to_target
 from altheory.engines.compiled.ziggurat import exponential, normal
 from altheory.engines.harness.job import Engine, Job
@@ -48,14 +48,14 @@ def wrong_outside(theta: float, band: float) -> float:
 
 
 @compiled
-def _draw_example(w: Floats, band: float, x: Floats) -> bool:
+def _draw_example(rng: Generator, w: Floats, band: float, x: Floats) -> bool:
     """Make x a unit point of the band, times its label, and say if w gets it wrong."""
     for j in range(len(x)):
-        x[j] = normal()
+        x[j] = normal(rng)
     if band < math.inf:
-        height = band * (2 * np.random.random() - 1)
-        while 2 * exponential() < height * height:
-            height = band * (2 * np.random.random() - 1)
+        height = band * (2 * uniform(rng) - 1)
+        while 2 * exponential(rng) < height * height:
+            height = band * (2 * uniform(rng) - 1)
         add(x, height - dot(x, w), w)
     scale(x, math.copysign(1 / math.sqrt(dot(x, x)), x[-1]))
     return dot(x, w) <= 0
@@ -63,7 +63,7 @@ def _draw_example(w: Floats, band: float, x: Floats) -> bool:
 
 @compiled
 def run_trials(
-    seeds: NDArray[np.uint32],
+    rngs: Generators,
     table: Floats,
     levels: Floats,
     held: bool,
@@ -77,8 +77,8 @@ def run_trials(
     scratch: Floats,
 ) -> None:
     """``examples`` fills from the end. The support comes first, and then the latest rounds, which nearly decide w."""
-    for trial in range(len(seeds)):
-        np.random.seed(seeds[trial])
+    for trial in range(len(rngs)):
+        rng = rngs[trial]
         rows, first, support = table[trial], len(examples), 0
         fill(w, 0.0)
         labels = mistakes = samples = errors = updates = 0.0
@@ -88,7 +88,7 @@ def run_trials(
             if done == len(levels) or labels >= limit:
                 break
             if k == len(sizes):  # it never asks again, so it holds what it has
-                missed = poisson(OUTLAST * samples * theta / math.pi)
+                missed = poisson(rng, OUTLAST * samples * theta / math.pi)
                 samples, errors = (1 + OUTLAST) * samples, errors + min(missed, OUTLAST * samples)
                 break
             size, wrong = min(sizes[k], limit - int(labels)), 0
@@ -96,12 +96,12 @@ def run_trials(
             for row in range(first, first + support):
                 put(examples[row], examples[row + size])
             for row in range(first + support, first + support + size):
-                wrong += _draw_example(w, bands[k], examples[row])
+                wrong += _draw_example(rng, w, bands[k], examples[row])
             inside, outside = math.erf(bands[k] / math.sqrt(2)), wrong_outside(theta, bands[k])
-            time = waiting_time(float(size)) / inside
-            missed = poisson(time * outside)
+            time = waiting_time(rng, float(size)) / inside
+            missed = poisson(rng, time * outside)
             labels, mistakes, errors = labels + size, mistakes + wrong, errors + wrong + missed
-            samples += size + missed + poisson(time * (1 - inside - outside))
+            samples += size + missed + poisson(rng, time * (1 - inside - outside))
             if size < sizes[k]:
                 break
             for last in (min(first + support + 2 * size, len(examples)), len(examples)):
@@ -137,7 +137,7 @@ def run(job: Job, trials: range) -> Columns:
     limit = int(min(job.budget, job.step_limit(DEFAULT_POINTS)))
     table = np.zeros((len(trials), len(job.levels), WIDTH))
     room = np.empty((sizes.sum(), d)), np.empty(d), *no_factors(d), np.empty((2, d + 1))
-    run_trials(trial_seeds(job, trials), table, np.array(job.levels), job.held, limit, sizes, bands, *room)
+    run_trials(generators(job.seeds(), trials), table, np.array(job.levels), job.held, limit, sizes, bands, *room)
     return as_columns(table)
 
 

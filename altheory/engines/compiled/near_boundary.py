@@ -11,6 +11,7 @@ from altheory.core.arrays import Floats
 from altheory.core.compiling import compiled
 from altheory.engines.compiled.between_mistakes import coordinate
 from altheory.engines.compiled.draws import failures, waiting_time
+from altheory.engines.compiled.generator import Generator, uniform
 from altheory.engines.compiled.ziggurat import normal
 from altheory.learners.vectors import add, dot, scale
 
@@ -44,10 +45,10 @@ def latitude_of(d: int, whole: float, mass: float) -> float:
 
 
 @compiled
-def point_at(w: Floats, latitude: float, x: Floats) -> None:
+def point_at(rng: Generator, w: Floats, latitude: float, x: Floats) -> None:
     """Fill ``x`` with a uniform point at this latitude, on the positive side of the unit vector ``w``."""
     for i in range(len(x)):
-        x[i] = normal()
+        x[i] = normal(rng)
     # Twice, since at d=2 one projection can leave more than the latitude behind.
     for _ in range(2):
         add(x, -dot(x, w), w)
@@ -56,13 +57,13 @@ def point_at(w: Floats, latitude: float, x: Floats) -> None:
 
 
 @compiled
-def binomial(n: float, p: float) -> float:
+def binomial(rng: Generator, n: float, p: float) -> float:
     """Exact for any n and for tiny p: split at the median of n uniforms, then count the gaps between successes."""
     count = 0.0
     while n * p > 16 and p < 1:
         half = np.floor((n + 1) / 2)
-        before = waiting_time(half)
-        median = before / (before + waiting_time(n + 1 - half))
+        before = waiting_time(rng, half)
+        median = before / (before + waiting_time(rng, n + 1 - half))
         if median <= p:
             count, n, p = count + half, n - half, (p - median) / (1 - median)
         else:
@@ -70,7 +71,7 @@ def binomial(n: float, p: float) -> float:
     if p >= 1:
         return count + n
     while p > 0:
-        n -= failures(math.log1p(-p)) + 1
+        n -= failures(rng, math.log1p(-p)) + 1
         if n < 0:
             break
         count += 1
@@ -78,13 +79,13 @@ def binomial(n: float, p: float) -> float:
 
 
 @compiled
-def _errs(d: int, theta: float, latitude: float) -> bool:
+def _errs(rng: Generator, d: int, theta: float, latitude: float) -> bool:
     """Whether a uniform point at this latitude lies in the wedge, for a target at angle ``theta``."""
-    return math.atan2(math.sin(latitude), math.cos(latitude) * coordinate(d - 1)) < theta
+    return math.atan2(math.sin(latitude), math.cos(latitude) * coordinate(rng, d - 1)) < theta
 
 
 @compiled
-def errors_beyond(d: int, whole: float, theta: float, mass: float, n: float) -> float:
+def errors_beyond(rng: Generator, d: int, whole: float, theta: float, mass: float, n: float) -> float:
     """The errors among ``n`` points that are uniform outside the band of this mass.
 
     The share of the wedge inside the band is never computed. Points are counted as if all of the wedge lay
@@ -93,15 +94,15 @@ def errors_beyond(d: int, whole: float, theta: float, mass: float, n: float) -> 
     wedge, errors = theta / math.pi, 0.0
     if wedge > 1 - mass:
         for _ in range(int(n)):
-            errors += _errs(d, theta, latitude_of(d, whole, mass + (1 - mass) * np.random.random()))
+            errors += _errs(rng, d, theta, latitude_of(d, whole, mass + (1 - mass) * uniform(rng)))
         return errors
-    errors = binomial(n, wedge / (1 - mass))
+    errors = binomial(rng, n, wedge / (1 - mass))
     if mass < wedge:
-        for _ in range(int(binomial(errors, mass / wedge))):
-            errors -= _errs(d, theta, latitude_of(d, whole, mass * np.random.random()))
+        for _ in range(int(binomial(rng, errors, mass / wedge))):
+            errors -= _errs(rng, d, theta, latitude_of(d, whole, mass * uniform(rng)))
         return errors
     edge = math.sin(latitude_of(d, whole, mass)) if errors else 0.0
     for _ in range(int(errors)):
-        in_plane = math.sqrt(1 - np.random.random() ** (2 / (d - 2))) if d > 2 else 1.0
-        errors -= in_plane * math.sin(theta * np.random.random()) <= edge
+        in_plane = math.sqrt(1 - uniform(rng) ** (2 / (d - 2))) if d > 2 else 1.0
+        errors -= in_plane * math.sin(theta * uniform(rng)) <= edge
     return errors

@@ -12,7 +12,8 @@ import numpy as np
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import OutOfRoomError, compiled, with_room
-from altheory.engines.compiled.draws import failures, trial_seeds
+from altheory.engines.compiled.draws import failures
+from altheory.engines.compiled.generator import Generator, generators, uniform
 from altheory.engines.compiled.near_boundary import area, errors_beyond, latitude_of, mass_within, point_at
 from altheory.engines.compiled.ziggurat import normal
 from altheory.engines.harness.job import Engine, Job
@@ -84,7 +85,7 @@ def prune(examples: Floats, support: int, edges: Floats, margin: float) -> int:
 
 @compiled
 def _play(
-    seed: int,
+    rng: Generator,
     levels: Floats,
     held: bool,
     budget: float,
@@ -100,7 +101,6 @@ def _play(
     scratch: Floats,
 ) -> float:
     """Fills ``rows``, and returns the error at the stop. ``cones`` has room for the edges in use, and for a rival's."""
-    np.random.seed(seed)
     d = examples.shape[1]
     w, target, heading = vectors[0], vectors[1], vectors[2]
     hypothesis = vectors[3] if gibbs else w
@@ -108,7 +108,7 @@ def _play(
     fill(examples[0], 0.0)
     examples[0, -1] = w[-1] = basis[0, -1] = lower[0, 0] = 1.0
     count, crowded, support, margin, whole = 1, 32, 1, 1.0, area(d, math.pi / 2)
-    point_at(w, latitude_of(d, whole, np.random.random()), target)
+    point_at(rng, w, latitude_of(d, whole, uniform(rng)), target)
     cone, rival = cones[0], cones[1]
     edges, band, log_miss = cone[:0], 1.0, -math.inf
     labels = mistakes = 1.0
@@ -119,29 +119,29 @@ def _play(
             put(hypothesis, w)
             for _path in range(PATHS if gibbs else 0):
                 for i in range(d):
-                    heading[i] = normal()
-                gibbs_path(examples[:count], labels, hypothesis, heading, np.random.random())
+                    heading[i] = normal(rng)
+                gibbs_path(examples[:count], labels, hypothesis, heading, uniform(rng))
             theta, updates = angle(target, hypothesis), updates + 1
             counts = (labels, mistakes, labels * m, errors)
             done, under = note(rows, levels, done, under, held, theta / math.pi, updates, counts)
         if done == len(levels) or labels >= budget or margin < LEAST_MARGIN:
             break
-        labels += failures(log_miss) + 1
+        labels += failures(rng, log_miss) + 1
         if labels > budget:
             labels = budget
             break
         # The least of m uniform masses, given that it is inside the band.
-        share = np.random.random()
+        share = uniform(rng)
         nearest = -math.expm1(math.log1p(share * math.expm1(log_miss)) / m) if m > 1 else share * band
         if count == len(examples):
             raise OutOfRoomError
         example = examples[count]
-        point_at(w, latitude_of(d, whole, nearest), example)
+        point_at(rng, w, latitude_of(d, whole, nearest), example)
         if dot(example, target) < 0:
             scale(example, -1.0)
         mistake = dot(example, hypothesis) <= 0
         mistakes += mistake
-        errors += mistake + (errors_beyond(d, whole, theta, nearest, m - 1) if m > 1 else 0.0)
+        errors += mistake + (errors_beyond(rng, d, whole, theta, nearest, m - 1) if m > 1 else 0.0)
         narrows = dot(example, w) < margin
         changed = mistake if gibbs else narrows
         count += matters(example, edges, margin)
@@ -181,8 +181,8 @@ def run(job: Job, trials: range) -> Columns:
         table, examples = np.zeros((len(trials), len(job.levels), WIDTH)), np.empty((factor * ROOM // d, d))
         cones, scratch = np.empty((2, d, d)), np.empty((2, d + 1))
         last = [
-            _play(seed, *settings, rows, examples, np.zeros((4, d)), cones, *no_factors(d), scratch)
-            for seed, rows in zip(trial_seeds(job, trials).tolist(), table, strict=True)
+            _play(rng, *settings, rows, examples, np.zeros((4, d)), cones, *no_factors(d), scratch)
+            for rng, rows in zip(generators(job.seeds(), trials), table, strict=True)
         ]
         at_budget = {"last_error": np.outer(last, np.ones(len(job.levels)))} if job.budget < np.inf else {}
         return as_columns(table) | at_budget

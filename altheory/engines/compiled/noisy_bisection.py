@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled
-from altheory.engines.compiled.draws import trial_seeds
+from altheory.engines.compiled.generator import Generators, generators, uniform
 from altheory.engines.harness.job import Engine, Job
 from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
 from altheory.learners.noisy_bisection import NoisyBisection
@@ -24,7 +24,7 @@ LEFT, RIGHT = 0, 1
 
 @compiled
 def run_trials(
-    seeds: NDArray[np.uint32],
+    rngs: Generators,
     table: Floats,
     levels: Floats,
     held: bool,
@@ -36,16 +36,16 @@ def run_trials(
     tops: NDArray[np.int64],
     shifts: Floats,
 ) -> None:
-    for trial in range(len(seeds)):
-        np.random.seed(seeds[trial])
-        target = np.random.random()
+    for trial in range(len(rngs)):
+        rng = rngs[trial]
+        target = uniform(rng)
         edges[LEFT, 0], edges[RIGHT, 0] = -target, 1 - target
         for side in range(2):
             log_tails[side, 0], tops[side], shifts[side] = -math.inf, 0, 0.0
         offset, labels, mistakes = 0.5 - target, 0.0, 0.0
         done, under = note(table[trial], levels, 0, 0, held, (1 - 2 * eta) * abs(offset), 0.0, (0.0, 0.0, 0.0, 0.0))
         while done < len(levels) and labels < limit:
-            plus = (offset >= 0) != (np.random.random() < eta)
+            plus = (offset >= 0) != (uniform(rng) < eta)
             labels += 1
             mistakes += not plus  # at its own threshold it predicts +1
             offset = _reweigh(edges, log_tails, tops, shifts, offset, LEFT if plus else RIGHT, assumed_eta)
@@ -85,7 +85,7 @@ def run(job: Job, trials: range) -> Columns:
     table = np.zeros((len(trials), len(job.levels), WIDTH))
     stacks = np.empty((2, limit + 2)), np.empty((2, limit + 2)), np.empty(2, np.int64), np.empty(2)
     run_trials(
-        trial_seeds(job, trials), table, np.array(job.levels), job.held, limit, problem.eta, learner.eta, *stacks
+        generators(job.seeds(), trials), table, np.array(job.levels), job.held, limit, problem.eta, learner.eta, *stacks
     )
     return as_columns(table)
 

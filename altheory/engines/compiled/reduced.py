@@ -6,7 +6,6 @@ By symmetry nothing else about v matters, so a step costs the same in any dimens
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled
@@ -18,7 +17,8 @@ from altheory.engines.compiled.between_mistakes import (
     passed_over,
     until_mistake,
 )
-from altheory.engines.compiled.draws import poisson, trial_seeds
+from altheory.engines.compiled.draws import poisson
+from altheory.engines.compiled.generator import Generator, Generators, generators
 from altheory.engines.compiled.small_angles import arcsine, sine
 from altheory.engines.harness.job import Engine, Job
 from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
@@ -53,10 +53,10 @@ def add(d: int, theta: float, length: float, a: float, t: float) -> tuple[float,
 
 
 @compiled
-def settled(samples: float, errors: float, wrong: float, others: float) -> tuple[float, float]:
+def settled(rng: Generator, samples: float, errors: float, wrong: float, others: float) -> tuple[float, float]:
     """The samples and the errors, with the points of these two Poisson means drawn."""
-    missed = poisson(wrong)
-    return samples + missed + poisson(others), errors + missed
+    missed = poisson(rng, wrong)
+    return samples + missed + poisson(rng, others), errors + missed
 
 
 @compiled
@@ -72,7 +72,7 @@ def mark_below(error: float, digits: int, unit: float) -> tuple[int, float]:
 
 @compiled
 def run_trials(
-    seeds: NDArray[np.uint32],
+    rngs: Generators,
     table: Floats,
     final_errors: Floats,
     levels: Floats,
@@ -88,11 +88,11 @@ def run_trials(
     stops: bool,
 ) -> None:
     """Fills in the ledger's rows, and the error of each trial whose rule stopped asking for good."""
-    for trial in range(len(seeds)):
-        np.random.seed(seeds[trial])
+    for trial in range(len(rngs)):
+        rng = rngs[trial]
         rows = table[trial]
         # The first label sets v = y·x. With no hypothesis before it, it counts as a mistake.
-        theta, length = math.acos(abs(coordinate(d))), 1.0
+        theta, length = math.acos(abs(coordinate(rng, d))), 1.0
         labels = mistakes = samples = errors = 1.0
         s = first_band
         band = 1.0 if s >= 1 else band_mass(d, s, density)
@@ -104,7 +104,7 @@ def run_trials(
             if done == len(levels) or labels >= budget or s < COLLAPSED or theta == 0:
                 break
             quota = min(patience, budget - labels)
-            stretch = until_mistake(d, theta, s, band, quota, outer)
+            stretch = until_mistake(rng, d, theta, s, band, quota, outer)
             a, t, correct, missed, points, new_gaps, more_wrong, more_others = stretch
             labels += correct
             samples += points
@@ -119,7 +119,7 @@ def run_trials(
                 due = theta / math.pi <= max(digits * unit, levels[under] if under < len(levels) else 0.0)
                 if reflects and not shrinks and not due:
                     continue  # the same band and a narrower wedge, so the gaps can wait
-            others, gaps = others + passed_over(gaps, band, outer), 0.0
+            others, gaps = others + passed_over(rng, gaps, band, outer), 0.0
             if stops and correct == patience:
                 final_errors[trial] = theta / math.pi
                 break
@@ -128,13 +128,13 @@ def run_trials(
                 band = band_mass(d, s, density)
             outer = outer_part(d, theta, s)
             if due:
-                samples, errors = settled(samples, errors, wrong, others)
+                samples, errors = settled(rng, samples, errors, wrong, others)
                 wrong = others = 0.0
                 digits, unit = mark_below(theta / math.pi, digits, unit)
             if due or (erred and done < under):
                 counts = (labels, mistakes, samples, errors)
                 done, under = note(rows, levels, done, under, held, theta / math.pi, mistakes, counts)
-        samples, errors = settled(samples, errors, wrong, others + passed_over(gaps, band, outer))
+        samples, errors = settled(rng, samples, errors, wrong, others + passed_over(rng, gaps, band, outer))
         if theta == 0 or final_errors[trial] >= 0:  # it never updates again, so it holds what it has
             counts = (labels, mistakes, samples, errors)
             done, under = note(rows, levels, done, under, False, theta / math.pi, mistakes, counts)
@@ -152,7 +152,7 @@ def run(job: Job, trials: range) -> Columns:
     stops = isinstance(learner.rule, StoppingBand)
     rows, final_errors = np.zeros((len(trials), len(job.levels), WIDTH)), np.full(len(trials), np.nan)
     run_trials(
-        trial_seeds(job, trials),
+        generators(job.seeds(), trials),
         rows,
         final_errors,
         np.array(job.levels),

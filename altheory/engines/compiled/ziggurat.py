@@ -11,6 +11,7 @@ import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.core.compiling import compiled
+from altheory.engines.compiled.generator import Generator, uniform
 
 LAYERS = 256
 # Where the tail starts, so that the last layer ends at the top.
@@ -38,39 +39,39 @@ EXPONENTIAL_WIDTHS = _widths(
 
 
 @compiled
-def normal() -> float:
+def normal(rng: Generator) -> float:
     while True:
-        place = LAYERS * np.random.random()
+        place = LAYERS * uniform(rng)
         layer = int(place)
         wide, narrow = NORMAL_WIDTHS[layer], NORMAL_WIDTHS[layer + 1]
         x = float((2 * (place - layer) - 1) * wide)
         if abs(x) < narrow:
             return x
         if layer == 0:
-            beyond = exponential() / NORMAL_TAIL
-            while beyond * beyond > 2 * exponential():
-                beyond = exponential() / NORMAL_TAIL
+            beyond = exponential(rng) / NORMAL_TAIL
+            while beyond * beyond > 2 * exponential(rng):
+                beyond = exponential(rng) / NORMAL_TAIL
             return math.copysign(NORMAL_TAIL + beyond, x)
-        if _is_under(x * x / 2, wide * wide / 2, narrow * narrow / 2):
+        if _is_under(rng, x * x / 2, wide * wide / 2, narrow * narrow / 2):
             return x
 
 
 @compiled
-def exponential() -> float:
+def exponential(rng: Generator) -> float:
     passed = 0.0
     while True:
-        place = LAYERS * np.random.random()
+        place = LAYERS * uniform(rng)
         layer = int(place)
         wide, narrow = EXPONENTIAL_WIDTHS[layer], EXPONENTIAL_WIDTHS[layer + 1]
         x = float((place - layer) * wide)
-        if x < narrow or (layer > 0 and _is_under(x, wide, narrow)):
+        if x < narrow or (layer > 0 and _is_under(rng, x, wide, narrow)):
             return passed + x
         if layer == 0:  # the tail has the same law, moved along
             passed += EXPONENTIAL_TAIL
 
 
 @compiled
-def _is_under(curve: float, bottom: float, top: float) -> bool:
+def _is_under(rng: Generator, curve: float, bottom: float, top: float) -> bool:
     """Whether a uniform height in a layer is under the curve. Each is given as minus its logarithm."""
     low = math.exp(-bottom)
-    return low + np.random.random() * (math.exp(-top) - low) < math.exp(-curve)
+    return low + uniform(rng) * (math.exp(-top) - low) < math.exp(-curve)

@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from altheory.core.arrays import Floats
 from altheory.core.compiling import compiled, vectorised
+from altheory.engines.compiled.generator import Generator, uniform
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.simplex import NUMBER, SPARE, numbered, products
 from altheory.engines.compiled.ziggurat import normal
@@ -35,14 +34,16 @@ def enter(
 
 
 @compiled
-def walk(cuts: Floats, count: int, overlaps: Floats, at: Floats, paths: int, length: float, scratch: Floats) -> None:
+def walk(
+    rng: Generator, cuts: Floats, count: int, overlaps: Floats, at: Floats, paths: int, length: float, scratch: Floats
+) -> None:
     """Move a ball along ``paths`` billiard paths of mean ``length``. A walk that fails is undone."""
     start, slack = scratch[START, : len(at)], scratch[SLACK]
     put(start, at)
     products(cuts, count, at, slack)
     inside = True
     for _ in range(paths):
-        inside &= _roll(cuts, count, overlaps, at, 2 * length * np.random.random(), scratch)
+        inside &= _roll(rng, cuts, count, overlaps, at, 2 * length * uniform(rng), scratch)
     products(cuts, count, at, slack)
     for i in range(count):
         inside &= slack[i] > 0  # rounding can take it through a wall
@@ -51,12 +52,12 @@ def walk(cuts: Floats, count: int, overlaps: Floats, at: Floats, paths: int, len
 
 
 @compiled
-def _roll(cuts: Floats, count: int, overlaps: Floats, at: Floats, left: float, scratch: Floats) -> bool:
+def _roll(rng: Generator, cuts: Floats, count: int, overlaps: Floats, at: Floats, left: float, scratch: Floats) -> bool:
     """The learners' ``roll``, but ``slack`` and ``speed`` follow each cut, so a bounce takes no dot products."""
     d = len(at)
     heading, slack, speed = scratch[HEADING, :d], scratch[SLACK, :count], scratch[SPEED]
     for j in range(d):
-        heading[j] = normal()
+        heading[j] = normal(rng)
     add(heading, -dot(heading, at), at)
     normalise(heading)
     products(cuts, count, heading, speed)
@@ -108,10 +109,10 @@ def bearing(start: Floats, goal: Floats, tangent: Floats) -> float:
 
 
 @compiled
-def draw_between(start: Floats, tangent: Floats, angle: float, x: Floats) -> None:
+def draw_between(rng: Generator, start: Floats, tangent: Floats, angle: float, x: Floats) -> None:
     """Make x uniform among the points that ``start`` calls negative, and the hypothesis at this bearing positive."""
-    angle *= np.random.random()
-    cone.draw_unit(x)
+    angle *= uniform(rng)
+    cone.draw_unit(rng, x)
     along, across = dot(x, start), dot(x, tangent)
     in_plane = math.sqrt(along * along + across * across)
     add(x, -in_plane * math.sin(angle) - along, start)

@@ -7,7 +7,8 @@ import numpy as np
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import compiled, with_room
-from altheory.engines.compiled.draws import failures, trial_seeds
+from altheory.engines.compiled.draws import failures
+from altheory.engines.compiled.generator import Generator, generators, uniform
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.limits import engine_for
 from altheory.engines.compiled.version_space.margin import no_support, widen
@@ -25,7 +26,7 @@ FLOORS = {8: 1e-120, 16: 1e-30, 24: 1e-12, 32: 1e-6, 48: 1e-2}
 
 @compiled
 def _play(
-    seed: int,
+    rng: Generator,
     levels: Floats,
     held: bool,
     budget: float,
@@ -44,7 +45,6 @@ def _play(
     lower: Floats,
 ) -> None:
     """A point's angle to the target's boundary has the density ``density``·cos^(d-2)."""
-    np.random.seed(seed)
     d, count, supports = len(v), 0, 0
     labels = mistakes = samples = updates = 0.0
     done = under = 0
@@ -56,12 +56,12 @@ def _play(
             count = cone.tighten(cuts, count, low, high, scratch)
             radius, renewal = cone.radius(low, high), GROWTH * samples
         samples += 1
-        cone.draw_unit(cut)
+        cone.draw_unit(rng, cut)
         cut[-1] = abs(cut[-1])
         if density * radius < 1:
-            samples += failures(math.log1p(-density * radius))
-            angle = radius * np.random.random()
-            if np.random.random() > math.cos(angle) ** (d - 2):
+            samples += failures(rng, math.log1p(-density * radius))
+            angle = radius * uniform(rng)
+            if uniform(rng) > math.cos(angle) ** (d - 2):
                 continue
             scale(cut, math.cos(angle) / math.sqrt(dot(cut[:-1], cut)))
             cut[-1] = math.sin(angle)
@@ -86,12 +86,12 @@ def run(job: Job, trials: range) -> Columns:
     settings = np.array(job.levels), job.held, float(job.budget), steps, density
     cut, support = np.empty(job.d), no_support(job.d)
 
-    def run_trial(seed: int, factor: int) -> Floats:
+    def run_trial(rng: Generator, factor: int) -> Floats:
         rows = np.zeros((len(job.levels), WIDTH))
-        _play(seed, *settings, rows, np.zeros(job.d), cut, *cone.whole_space(job.d, factor), *support)
+        _play(rng.copy(), *settings, rows, np.zeros(job.d), cut, *cone.whole_space(job.d, factor), *support)
         return rows
 
-    return as_columns(np.array([with_room(partial(run_trial, seed)) for seed in trial_seeds(job, trials).tolist()]))
+    return as_columns(np.array([with_room(partial(run_trial, rng)) for rng in generators(job.seeds(), trials)]))
 
 
 ENGINE = engine_for(CAL, run, FLOORS, cheap_steps=5_000)

@@ -10,6 +10,7 @@ import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.core.compiling import OutOfRoomError, compiled
+from altheory.engines.compiled.generator import Generator
 from altheory.engines.compiled.version_space.simplex import EDGES, SPARE, lowest
 from altheory.engines.compiled.ziggurat import normal
 from altheory.learners.vectors import dot, fill, normalise
@@ -89,7 +90,7 @@ def angle_to_target(v: Floats) -> float:
 
 
 @compiled
-def draw_unit(point: Floats) -> None:
+def draw_unit(rng: Generator, point: Floats) -> None:
     for j in range(len(point)):
-        point[j] = normal()
+        point[j] = normal(rng)
     normalise(point)

@@ -10,6 +10,7 @@ import numpy as np
 
 from altheory.core.arrays import Floats
 from altheory.core.compiling import compiled, with_room
+from altheory.engines.compiled.generator import Generator
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.billiards import enter, walk
 from altheory.learners.vectors import dot
@@ -20,7 +21,7 @@ REPEATS = 2
 MOST_MISSES = 10_000
 
 
-def gains(queries: Floats, spreads: Floats, seed: int) -> Floats:
+def gains(rng: Generator, queries: Floats, spreads: Floats) -> Floats:
     """An estimate for each query, signed by its label; NaN from where the walker is stuck.
 
     The walker has had no part in choosing the queries. ``spreads`` is the angle between two draws at each.
@@ -30,7 +31,7 @@ def gains(queries: Floats, spreads: Floats, seed: int) -> Floats:
         d, found = queries.shape[1], np.full(len(queries), math.nan)
         cuts, low, high, scratch = cone.whole_space(d, factor)
         overlaps = np.zeros((cuts.shape[1], cuts.shape[1]))
-        _survey(seed, queries.copy(), spreads.copy(), found, np.empty(d), cuts, low, high, scratch, overlaps)
+        _survey(rng.copy(), queries.copy(), spreads.copy(), found, np.empty(d), cuts, low, high, scratch, overlaps)
         return found
 
     return with_room(attempt)
@@ -38,7 +39,7 @@ def gains(queries: Floats, spreads: Floats, seed: int) -> Floats:
 
 @compiled
 def _survey(
-    seed: int,
+    rng: Generator,
     queries: Floats,
     spreads: Floats,
     found: Floats,
@@ -49,13 +50,12 @@ def _survey(
     scratch: Floats,
     overlaps: Floats,
 ) -> None:
-    np.random.seed(seed)
-    cone.draw_unit(walker)
+    cone.draw_unit(rng, walker)
     count = 0
     for i in range(len(queries)):
         hits, misses, nats = 0, 0, 0.0
         while hits < REPEATS:
-            walk(cuts, count, overlaps, walker, PATHS, spreads[i], scratch)
+            walk(rng, cuts, count, overlaps, walker, PATHS, spreads[i], scratch)
             if dot(walker, queries[i]) > 0:
                 hits, misses = hits + 1, 0
             elif misses == MOST_MISSES:

@@ -12,7 +12,8 @@ import numpy as np
 
 from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import OutOfRoomError, compiled, with_room
-from altheory.engines.compiled.draws import failures, trial_seeds
+from altheory.engines.compiled.draws import failures
+from altheory.engines.compiled.generator import Generator, generators, uniform
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.billiards import bearing, draw_between, enter, walk
 from altheory.engines.compiled.version_space.gain import gains
@@ -35,7 +36,7 @@ FLOORS = {8: 1e-120, 16: 1e-30, 24: 1e-12, 64: 1e-6}
 
 @compiled
 def _play(
-    seed: int,
+    rng: Generator,
     levels: Floats,
     held: bool,
     budget: float,
@@ -52,11 +53,10 @@ def _play(
     overlaps: Floats,
 ) -> int:
     """Fills the ledger's ``rows`` and the ``log``, and returns the labels bought."""
-    np.random.seed(seed)
     d, count, asked = len(cuts), 0, 0
     v, first, second, target, x, tangent = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4], vectors[5]
     for hypothesis in range(3):
-        cone.draw_unit(vectors[hypothesis])
+        cone.draw_unit(rng, vectors[hypothesis])
     target[-1] = 1.0
     labels = mistakes = samples = errors = mixing = overrun = 0.0
     error, spread, tested = cone.angle_to_target(v) / math.pi, math.pi / 2, False
@@ -65,8 +65,8 @@ def _play(
         if done == len(levels) or labels >= budget or spread < STUCK * error:
             break
         cap = (1.5 + 3.5 / math.sqrt(d)) * spread
-        walk(cuts, count, overlaps, first, paths, stride * spread, scratch)
-        walk(cuts, count, overlaps, second, paths, stride * spread, scratch)
+        walk(rng, cuts, count, overlaps, first, paths, stride * spread, scratch)
+        walk(rng, cuts, count, overlaps, second, paths, stride * spread, scratch)
         angle = bearing(first, second, tangent)
         spread += MEMORY * (angle - spread)
         if not tested:  # the first pair after a label has had the least time to part
@@ -76,13 +76,13 @@ def _play(
         samples += 1
         drawn = error + cap / math.pi
         if drawn >= 1:
-            cone.draw_unit(x)
+            cone.draw_unit(rng, x)
         else:
-            samples += failures(math.log1p(-drawn))
-            if drawn * np.random.random() < error:
-                draw_between(v, tangent, bearing(v, target, tangent), x)
-            elif cap * np.random.random() < angle:
-                draw_between(first, tangent, angle, x)
+            samples += failures(rng, math.log1p(-drawn))
+            if drawn * uniform(rng) < error:
+                draw_between(rng, v, tangent, bearing(v, target, tangent), x)
+            elif cap * uniform(rng) < angle:
+                draw_between(rng, first, tangent, angle, x)
                 overrun += max(angle / cap - 1, 0.0)
                 if dot(x, v) * x[-1] <= 0:  # the other branch has drawn those
                     continue
@@ -103,7 +103,7 @@ def _play(
         # The walker that was right is a draw from the new posterior.
         put(v, first if first_is_right else second)
         put(second, v)
-        walk(cuts, count, overlaps, v, paths, stride * spread, scratch)
+        walk(rng, cuts, count, overlaps, v, paths, stride * spread, scratch)
         put(first, v)
         error, tested = cone.angle_to_target(v) / math.pi, False
         done, under = note(rows, levels, done, under, held, error, labels, (labels, mistakes, samples, errors))
@@ -111,7 +111,7 @@ def _play(
     return asked
 
 
-def run_trial(job: Job, seed: int, factor: int = 1) -> tuple[Floats, Floats]:
+def run_trial(job: Job, rng: Generator, factor: int = 1) -> tuple[Floats, Floats]:
     """The ledger's rows, and the log."""
     posterior, depth = job.example[1].posterior, job.d * math.log(100 / job.levels[-1])
     limits = np.array(job.levels), job.held, float(job.budget), job.step_limit(100 * depth)
@@ -122,20 +122,20 @@ def run_trial(job: Job, seed: int, factor: int = 1) -> tuple[Floats, Floats]:
     space = cone.whole_space(job.d, factor)
     room = space[0].shape[1]
     arrays = rows, log, np.zeros((6, job.d)), *space, np.zeros((room, room))
-    labels = _play(seed, *limits, posterior.paths, float(posterior.stride), *arrays)
+    labels = _play(rng.copy(), *limits, posterior.paths, float(posterior.stride), *arrays)
     return rows, log[: labels + 1]
 
 
 def run(job: Job, trials: range, *, surveyed: bool = False) -> Columns:
     """If ``surveyed``, the column ``nats`` is the fall in the logarithm of the version space's volume."""
     rows, sums, nats = [], [], []
-    for seed in trial_seeds(job, trials).tolist():
-        ledger, log = with_room(partial(run_trial, job, seed))
+    for rng, surveyor in zip(generators(job.seeds(), trials), generators(job.seeds(1), trials), strict=True):
+        ledger, log = with_room(partial(run_trial, job, rng))
         labels = as_columns(ledger)["labels"].astype(int)
         rows.append(ledger)
         sums.append(log[labels, :SPREAD])
         if surveyed:
-            found = gains(log[1:, QUERY:], log[1:, SPREAD], seed ^ 0xFFFFFFFF)
+            found = gains(surveyor, log[1:, QUERY:], log[1:, SPREAD])
             nats.append(np.append(0, found).cumsum()[labels])
     columns = as_columns(np.array(rows))
     mixing, overrun = np.moveaxis(np.array(sums), -1, 0) / np.where(columns["labels"], columns["labels"], np.nan)

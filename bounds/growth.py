@@ -7,6 +7,7 @@ import itertools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 MAX_TERMS = 400
@@ -82,6 +83,7 @@ def _single(term: Term) -> Branches:
     return frozenset({frozenset({term})})
 
 
+@lru_cache(maxsize=1024)
 def names_in(tree: ast.expr) -> frozenset[str]:
     functions = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
     return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in functions)

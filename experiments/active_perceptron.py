@@ -7,7 +7,7 @@ import pandas as pd
 from altheory.bounds.later_learners import ACTIVE_PERCEPTRON
 from altheory.driver import Finding, Lab, claim, scaling, staged_scaling
 
-LEVELS = [2.0**-k for k in (12, 24, 42, 64)]
+LEVELS = [2.0**-k for k in (12, 20, 30, 44, 64)]
 
 
 def noisy(lab: Lab, d: int | list[int], eps: float | Iterable[float], trials: int, eta: float) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Hard and typical targets on the circle, and the hard ones lifted to separators through the origin."""
 
+import inspect
 import math
 from collections.abc import Iterator
 from copy import deepcopy
@@ -18,6 +19,9 @@ from altheory.bounds.turns import Arc, point_at, turn_of
 from altheory.core.recipes import built_in
 from altheory.driver import Abilities, Finding, Lab, always, claim, constant, in_stages, probability, scaling, together
 from altheory.learners.arcs import ArcSearch, LiftedArcSearch
+
+# A pool has about so many points on each arc, which place its ends far more closely than ε.
+POOL_PER_ARC = 64
 
 
 def small_arcs(count: int, start: float, d: int) -> tuple[Floats, Floats]:
@@ -65,7 +69,10 @@ def rarely_arrives(lab: Lab, learner: str, d: int, eps: float, mass: float, tria
     labels = round(1 / (4 * eps))
     # The bound covers even a first dip, and the budget leaves no labels to see that a level is held.
     hard = {"problem": problem_in(d), "problem_params": {"mass": mass}}
-    table = lab.simulate(learner, d, eps, trials, budget=labels, reach="first", **hard)
+    pool = (
+        {"m": round(POOL_PER_ARC / mass)} if "m" in inspect.signature(built_in("learner")[learner]).parameters else {}
+    )
+    table = lab.simulate(learner, d, eps, trials, params=pool, budget=labels, reach="first", **hard)
     name = f"{learner} with {labels} labels at ε={eps:.2g}"
     return probability(name, table["reached"], at_most=chance_of_arrival(labels, eps))
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -83,9 +84,9 @@ def mean_kept(lab: Lab, name: str, measure: str = "s", times: float = 1) -> Find
 def on_lines(rng: np.random.Generator, lines: int, seen: tuple[int, ...] = SEEN) -> dict[str, list[float]]:
     """Each point falls on one of the lines, and each target is in the middle of its own."""
     learners, masses = [ThresholdCAL(1, rng) for _ in range(lines)], []
-    for count in np.diff([0, *seen]):
-        for line, x in zip(*map(np.ndarray.tolist, np.divmod(lines * rng.random((count, 1)), 1)), strict=True):
-            if (learner := learners[int(line[0])]).query(x):
+    for before, after in pairwise([0, *seen]):
+        for learner, count in zip(learners, rng.multinomial(after - before, [1 / lines] * lines), strict=True):
+            for x in filter(learner.query, rng.random((count, 1)).tolist()):
                 learner.update(x, 1 if x[0] >= 0.5 else -1)
         masses.append(sum(each.high - each.low for each in learners) / lines)
     return {"mass": masses}

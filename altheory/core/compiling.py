@@ -5,6 +5,7 @@ compile and to run.
 """
 
 import functools
+import gc
 import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -95,6 +96,16 @@ def _compiler() -> type:
             *_, flags, _ = arguments
             flags.nrt = False
             super().__init__(*arguments)
+
+        def compile_extra(self, function: Callable[..., Any]) -> Any:
+            """Compiling makes millions of objects and keeps most, so looking for garbage among them is wasted."""
+            was_enabled = gc.isenabled()
+            gc.disable()
+            try:
+                return super().compile_extra(function)
+            finally:
+                if was_enabled:
+                    gc.enable()
 
     return WithoutRuntime
 

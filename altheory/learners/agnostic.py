@@ -61,9 +61,10 @@ class ASquared(ThresholdLearner):
         chance = self.delta / (self.checks * (self.checks + 1) * len(errors))
         radius = math.sqrt(math.log(2 / chance) / (2 * self.seen))  # Hoeffding
         bound = 2 * radius * float(self.edges[-1] - self.edges[0])
+        best = errors.argmin()
         if bound < self.best_bound:
-            self.best_bound, self.threshold = bound, float(self.edges[errors.argmin()])
-        survivors = np.flatnonzero(errors - radius <= errors.min() + radius)
+            self.best_bound, self.threshold = bound, float(self.edges[best])
+        survivors = (errors <= errors[best] + 2 * radius).nonzero()[0].tolist()
         first, last = max(survivors[0] - 1, 0), min(survivors[-1] + 1, CELLS)
         if last - first <= CELLS / 2:
             self._start_round(self.edges[first], self.edges[last])

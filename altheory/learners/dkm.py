@@ -11,7 +11,7 @@ class ModifiedPerceptron(Perceptron):
 
     def corrected(self, x: Floats, y: int) -> Floats:
         # x·x is 1 on the sphere. Dividing by it keeps this a reflection on any other data.
-        return self.weights - 2 * float(self.weights @ x) / float(x @ x) * x
+        return self.weights - 2 * float(self.weights.dot(x)) / float(x.dot(x)) * x
 
 
 class DKM(ModifiedPerceptron):

@@ -48,9 +48,9 @@ class ScalarBayes:
         self.band = 1.0
 
     def query(self, x: Floats) -> bool:
-        if not self.weights.any():
+        margin = abs(float(self.weights.dot(x)))
+        if not (margin or self.weights.any()):
             return True
-        margin = abs(float(self.weights @ x))
         # On the sphere the band follows from the rule. It holds for longer points too, so that engines can skip them.
         return (self.band >= 1 or margin <= self.band) and margin < self.width * self.doubt(x)
 

@@ -26,15 +26,15 @@ class Perceptron:
         return self.rule.band if self.length else 1.0
 
     def query(self, x: Floats) -> bool:
-        return self.rule.band >= 1 or abs(float(x @ self.weights)) <= self.rule.band * self.length
+        return self.rule.band >= 1 or abs(float(x.dot(self.weights))) <= self.rule.band * self.length
 
     def update(self, x: Floats, y: int) -> None:
-        mistake = y * float(x @ self.weights) <= 0
+        mistake = y * float(x.dot(self.weights)) <= 0
         if self.length:
             self.rule.observe(mistake)
         if mistake:
             self.weights = self.corrected(x, y) if self.length else y * x
-            self.length = math.sqrt(self.weights @ self.weights)
+            self.length = math.sqrt(self.weights.dot(self.weights))
 
     def corrected(self, x: Floats, y: int) -> Floats:
         return self.weights + y * x

@@ -13,7 +13,7 @@ from altheory.running.pieces import Assignment, Piece, shapes, uneven
 from altheory.running.store import Store, StoredTask
 from altheory.running.tasks import Key, Simulation, Task
 
-# How long a task is run to learn its pace, its first trial aside.
+# The least time for which a task is run to learn its pace, its first trial aside.
 PILOT_SECONDS = 0.03
 # A first trial that is quicker than this may be mostly warming up, so it does not settle the pace.
 SLOW_TRIAL_SECONDS = 1.0
@@ -97,13 +97,13 @@ class TaskBook:
         return 0.0 if self.failure else self.left * (self.pace or 0.0)
 
     def take(self, seconds: float, sharers: int) -> Assignment:
-        """Hand out the next trials: about ``seconds`` of them, or a share to try briefly if the pace is unknown."""
+        """Hand out the next trials: about ``seconds`` of them, or a share to try for that long if the pace is unknown."""
         numbers = sum(math.prod(shape) for shape in shapes(self.columns).values())
         wanted = seconds / self.pace if self.pace and self.timed else self.waiting / sharers
         count = max(int(min(wanted, PIECE_NUMBERS / max(numbers, 1))), 1)
         first = self._waiting.pop(0)
         self.put_back(first[count:])
-        return Assignment(first[:count], 2 * seconds if self.timed else PILOT_SECONDS, self.pace)
+        return Assignment(first[:count], 2 * seconds if self.timed else seconds, self.pace)
 
     def put_back(self, trials: range) -> None:
         """No trial past one that failed is run."""

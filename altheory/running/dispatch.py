@@ -20,6 +20,8 @@ from altheory.running.tasks import Measurement, Simulation
 
 # About this much of each worker's time is lost to a kill.
 PIECE_SECONDS = 1.0
+# The first estimate of the time left comes after about this long.
+ALL_PILOTS_SECONDS = 0.3
 # The run ends when workers die this often before they begin a trial.
 FAILED_STARTS = 3
 
@@ -46,18 +48,25 @@ class Dispatcher:
     def size(self) -> int:
         return self.executor.size if self.executor else 1
 
+    @property
+    def _sharers(self) -> int:
+        """The pieces into which the work that is left is cut."""
+        return 2 * self.size - 1
+
     def feed(self, books: Sequence[TaskBook], *, timing_only: bool = False) -> None:
         """Keep two pieces with each worker; or one in all, while it is not known which trial killed one."""
         self._deaths = Counter({key: n for key, n in self._deaths.items() if not key[0].settled(key[1] + 1)})
         room = 1 if any(book in books for book, _ in self._deaths) else 2 * self.size
         # Pieces shrink towards the end, so that the workers finish together.
-        seconds = min(max(sum(book.seconds_left for book in books) / (2 * self.size), PILOT_SECONDS), PIECE_SECONDS)
+        seconds = min(max(sum(book.seconds_left for book in books) / self._sharers, PILOT_SECONDS), PIECE_SECONDS)
+        # A piece has a cost of its own, so few tasks get long pilots, in which the quick ones finish.
+        pilot = PILOT_SECONDS if timing_only else max(ALL_PILOTS_SECONDS / max(len(books), 1), PILOT_SECONDS)
         # Those of unknown pace go first, so that the estimate comes early.
         for book in sorted(books, key=lambda book: book.timed):
             while book.waiting and len(self._out) < room:
                 if timing_only and (book.timed or any(sent.book is book for sent in self._out.values())):
                     break
-                self._send(book, seconds)
+                self._send(book, seconds if book.timed else pilot)
                 if not book.packed:
                     return
 
@@ -105,7 +114,7 @@ class Dispatcher:
             sent.book.put_back(sent.trials)
 
     def _send(self, book: TaskBook, seconds: float) -> None:
-        order = book.take(seconds, 2 * self.size)
+        order = book.take(seconds, self._sharers)
         try:
             if self.executor and book.packed:
                 future = self.executor.submit(book.packed, order)

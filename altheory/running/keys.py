@@ -25,6 +25,7 @@ from altheory.running.user_files import is_users, searched_folders, source_of
 
 # Code that names these may reach anything in its module.
 _DYNAMIC = {"globals", "eval", "exec", "modules", "__subclasses__"}
+_PLAIN = {type(None), bool, int, float, str, bytes, tuple, list, dict}
 _STATELESS = (GetSetDescriptorType, MemberDescriptorType, type(threading.Lock()), type(threading.RLock()))
 
 
@@ -59,6 +60,8 @@ class Description(pickle.Pickler):
         return frozenset(self.users_modules | (installed - sys.stdlib_module_names - installation.essentials().keys()))
 
     def persistent_id(self, value: Any) -> object:
+        if type(value) in _PLAIN:
+            return None
         if isinstance(value, set | frozenset):
             return sorted(value, key=lambda member: Description(member).digest)
         if isinstance(value, type | FunctionType | ModuleType):

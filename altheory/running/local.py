@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import itertools
 import multiprocessing
 import os
@@ -39,6 +40,7 @@ _SETTINGS = dict.fromkeys(
     "1",
 )
 IDLE_SECONDS = 300
+MANY_OBJECTS = 100_000
 # A worker notes each trial and the time as it starts it, in a file that outlives a crash.
 _MARK = struct.Struct("qd")
 
@@ -168,4 +170,13 @@ def _work_in(
         piece = work(packed, order, lambda trial: (file.seek(0), file.write(_MARK.pack(trial, time.time()))))
     mark.unlink(missing_ok=True)
     note.unlink(missing_ok=True)
+    _set_old_objects_aside()
     return piece
+
+
+def _set_old_objects_aside() -> None:
+    """Without psutil, loky collects garbage every second. Imported and compiled code would make that a tenth of all."""
+    if len(gc.get_objects()) > MANY_OBJECTS:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()

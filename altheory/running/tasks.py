@@ -126,11 +126,15 @@ class Measurement:
     function: Callable[..., Mapping[str, Any]]
     arguments: Mapping[str, Any]
     seed: int
-    batches = False
 
     @property
     def title(self) -> str:
         return self.function.__name__
+
+    @property
+    def batches(self) -> bool:
+        """A user's function runs one trial at a time, so that a crash is traced to its trial."""
+        return self.function.__module__.startswith("altheory.")
 
     def outcome(self, trial: int) -> Mapping[str, Any]:
         rng = np.random.default_rng([self.seed, zlib.crc32(self.title.encode()), trial])

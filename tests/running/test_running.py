@@ -235,7 +235,7 @@ def test_a_dry_run_estimates_and_writes_nothing(project, cli, monkeypatch, comma
 
 def test_a_long_run_starts_with_its_estimate(project, capsys, monkeypatch):
     monkeypatch.setattr("altheory.running.progress.LONG_SECONDS", 0.1)
-    monkeypatch.setenv("TRIAL_SECONDS", "0.05")
+    monkeypatch.setenv("TRIAL_SECONDS", "0.2")
     simulate(project, progress=True)
     out, err = capsys.readouterr()
     assert (out, err[:15]) == ("", "Estimated time:")

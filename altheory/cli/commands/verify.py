@@ -34,7 +34,7 @@ def command(as_json: bool, verbose: bool, **options: Any) -> None:
         (print if as_json else say)(terminal.claim_line(claim) + details)
 
     with results_only(options["dry_run"]) as say:
-        verification = altheory.verify(on_result=announce, **options, **APART)
+        verification = altheory.verify(exhibits=bool(as_json or options["out"]), on_result=announce, **options, **APART)
         if verbose:
             (print if as_json else say)(terminal.dearest(verification.results))
     finish(verification, as_json, options["out"])

@@ -2,8 +2,8 @@
 
 import itertools
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ DOUBLE_LOG_PRICE = 2.0
 HIGHEST = 5
 
 
-@dataclass(frozen=True, order=True)
-class Factor:
+class Factor(NamedTuple):
     """The growth along one variable, on its ``scale``. The exponent of a ``free`` one was fitted."""
 
     variable: str
@@ -92,7 +91,7 @@ def families(factors: Mapping[str, Sequence[Factor]], with_logs: Container[str])
     # A logarithm of a product is a sum: d·log(d/ε) is d·log(1/ε) + d·log d.
     for first, second in itertools.permutations(factors, 2):
         powers = [each for each in factors[first] if each.order.power > 0 and not (each.order.log or each.free)]
-        logged = [(each, replace(each, order=Order(each.order.power, 1))) for each in powers if first in with_logs]
+        logged = [(each, each._replace(order=Order(each.order.power, 1))) for each in powers if first in with_logs]
         if logged:
             yield [((plain, other), (more,)) for plain, more in logged for other in factors[second]]
 

@@ -52,8 +52,9 @@ class Fitted:
         return "+".join(map(candidates.spelled, self.terms))
 
     def at(self, log_hardness: Mapping[str, Floats]) -> Floats:
+        constants, terms = zip(*self.parts, strict=True)
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray(sum(c * np.exp(_log_values(term, log_hardness)) for c, term in self.parts))
+            return np.asarray(np.array(constants) @ np.exp(_log_values(terms, log_hardness)))
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Discovery:
             return None
         terms, leading = [term for _, term in self.best.parts], len(self.best.terms)
         while True:
-            logs = np.array([_log_values(term, self.counts.log_hardness) for term in terms])
+            logs = _log_values(terms, self.counts.log_hardness)
             columns, log_lengths = self.counts.columns(logs)
             solver = np.linalg.pinv(columns.T)
             constants = solver @ self.counts.white
@@ -195,12 +196,16 @@ def discover(counts: Counts) -> Discovery:
     freedom = max(len(counts.values) - len(least.parts), 1)
     if special.chdtrc(freedom, least.misfit / 1.2) < NO_FIT:
         return Discovery(counts, (), exponents)
-    # If even the best fits worse than chance would have it, the errors are larger than they seem.
-    limit = least.misfit + EXCLUDED * max(least.misfit / (freedom + EXTRA), 1)
+    limit = _most_kept(least.misfit, freedom)
     kept = sorted((f for f in fits if f.misfit <= limit), key=lambda fit: (candidates.price(fit.terms), fit.misfit))
     distinct = {fit.rate: fit for fit in reversed(kept)}
     kept = [fit for fit in kept if distinct[fit.rate] is fit]
     return Discovery(counts, tuple(kept), exponents) if kept[0].terms else Discovery(counts, (), exponents, True)
+
+
+def _most_kept(least: float, freedom: int) -> float:
+    """If even the best fits worse than chance would have it, the errors are larger than they seem."""
+    return least + EXCLUDED * max(least / (freedom + EXTRA), 1)
 
 
 def _shortlist(counts: Counts, variable: str) -> tuple[list[Factor], float]:
@@ -237,7 +242,7 @@ def _fit(counts: Counts, family: list[Candidate]) -> Iterable[Fitted]:
         return
     distinct = list(dict.fromkeys(itertools.chain(*terms, *slower)))
     place = {term: index for index, term in enumerate(distinct)}
-    logs = np.array([_log_values(term, counts.log_hardness) for term in distinct])
+    logs = _log_values(distinct, counts.log_hardness)
     columns, log_lengths = counts.columns(logs)
     own, extra = (np.array([[place[term] for term in row] for row in rows]) for rows in (terms, slower))
 
@@ -257,16 +262,20 @@ def _fit(counts: Counts, family: list[Candidate]) -> Iterable[Fitted]:
     weights = np.clip(along / squares, (1 - SLOWER_WEIGHT) * whole, most)
     gains = np.where(squares > 1e-18, 2 * weights * along - weights**2 * squares, 0)
 
-    for index, (candidate, choice) in enumerate(zip(family, gains.argmax(axis=1), strict=True)):
-        gain = max(gains[index, choice] - EXTRA, 0)
-        weight = weights[index, choice] if gain else 0.0
-        constants = solver[index] @ (counts.white - weight * added[index, :, choice])
-        if (constants[:leading] > PRESENT * np.linalg.norm(solver[index, :leading], axis=1)).all():
-            parts = list(zip((constants * np.exp(-log_lengths[own[index]])).tolist(), terms[index], strict=True))
-            if gain:
-                parts.insert(leading, (weight * np.exp(-log_lengths[extra[index, choice]]), slower[index][choice]))
-            fitted = EXTRA * sum(factor.free for factor in set().union(*candidate))
-            yield Fitted(candidate, tuple(parts), float(left[index] @ left[index] - gain + fitted))
+    each, choices = np.arange(len(family)), gains.argmax(axis=1)
+    gain = np.maximum(gains[each, choices] - EXTRA, 0)
+    weight = np.where(gain > 0, weights[each, choices], 0.0)
+    constants = np.einsum("ijk,ik->ij", solver, counts.white - weight[:, None] * added[each, :, choices])
+    is_present = (constants > PRESENT * np.linalg.norm(solver, axis=2))[:, :leading].all(axis=1)
+    fitted = [sum(factor.free for factor in set().union(*candidate)) for candidate in family]
+    misfits = np.where(is_present, (left**2).sum(axis=1) - gain + EXTRA * np.array(fitted), np.inf)
+    # The others would be excluded, whatever the other families hold.
+    for index in np.flatnonzero(is_present & (misfits <= _most_kept(misfits.min(), freedom=1))):
+        parts = list(zip((constants[index] * np.exp(-log_lengths[own[index]])).tolist(), terms[index], strict=True))
+        if gain[index]:
+            choice = choices[index]
+            parts.insert(leading, (weight[index] * np.exp(-log_lengths[extra[index, choice]]), slower[index][choice]))
+        yield Fitted(family[index], tuple(parts), float(misfits[index]))
 
 
 def _parts_of(candidate: Candidate) -> list[Product]:
@@ -294,6 +303,10 @@ def _slower_factors(factor: Factor, log_hardness: tuple[float, ...]) -> list[tup
     return [(each, float(log_steps(each.log_values(start))[0] - own)) for each in usable]
 
 
-def _log_values(term: Product, log_hardness: Mapping[str, Floats]) -> Floats:
-    zero = np.zeros_like(next(iter(log_hardness.values())))
-    return sum((factor.log_values(log_hardness[factor.variable]) for factor in term), zero)
+def _log_values(terms: Sequence[Product], log_hardness: Mapping[str, Floats]) -> Floats:
+    """A row for each term. Many terms share few factors, so each factor is worked out once."""
+    place: dict[Factor, int] = {}
+    rows = [[place.setdefault(factor, len(place)) for factor in term] for term in terms]
+    logs = [factor.log_values(log_hardness[factor.variable]) for factor in place]
+    logs.append(np.zeros_like(next(iter(log_hardness.values()))))
+    return np.asarray(np.array(logs)[[row + [-1] * (MAX_VARIABLES - len(row)) for row in rows]].sum(axis=1))

@@ -1,6 +1,6 @@
 """Measuring one curve against one claimed growth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ class Reading:
     curve: Centres
     growth: Growth
     log_hardness: Floats
+    _measured: dict[tuple[bytes, int], Measured] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def direction(self) -> float:
@@ -78,6 +79,11 @@ class Reading:
 
     def against(self, log_shape: Floats, first: int = 0) -> Measured:
         """The claimed exponent, plus what the count gains on this shape from the ``first`` level on."""
+        if (key := (log_shape.tobytes(), first)) not in self._measured:
+            self._measured[key] = self._against(log_shape, first)
+        return self._measured[key]
+
+    def _against(self, log_shape: Floats, first: int) -> Measured:
         if not self.has_steps(log_shape):
             return self.plainly(log_shape, max(first, self._middle * self.stops))
         law, steps = self._tilted(log_shape), self._early_steps if first else self._steps
@@ -97,7 +103,8 @@ class Reading:
         if not (self._follows(log_shape) and self._follows(other)):
             return np.inf
         middles = (self.growth.log_scale[1:] + self.growth.log_scale[:-1]) / 2
-        return abs(float(np.polyfit(middles, log_steps(other) - log_steps(log_shape), 1)[0]))
+        middles -= middles.mean()
+        return abs(float(middles @ (log_steps(other) - log_steps(log_shape)) / (middles @ middles)))
 
     def is_explained_with_a_slower_term(self, level: float) -> bool:
         """Does the claim itself, with a slower term of limited weight, fit about as well as any exponent?"""

@@ -1,7 +1,7 @@
 """``altheory.verify``: claims and their controls, and the gate against an earlier run."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -65,6 +65,7 @@ def verify(
     seed: int = 0,
     baseline: str | Path | None = None,
     out: str | Path | None = None,
+    exhibits: bool = True,
     on_result: Callable[[ClaimResult], object] = id,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -85,6 +86,8 @@ def verify(
         that cannot be compared. No stored trial of your own code is reused.
     out
         A folder for the reports and for the trials, from which a rerun resumes.
+    exhibits
+        Whether to run the measurements that have no verdict. Only the reports and the JSON show them.
     on_result
         Called with each claim's result as it comes.
     jobs, scheduler, progress, dry_run, isolate
@@ -100,6 +103,7 @@ def verify(
         raise unknown("profile", str(profile), PROFILES)
     seed, earlier = whole_number("seed", seed, least=0), None if baseline is None else as_path("baseline", baseline)
     selection = select([str(each) for each in several(targets)])
+    selection = selection if exhibits else replace(selection, displays=())
     before = earlier and read_baseline(earlier, profile, [claim.theorem.id for claim in selection.claims])
     folder = Verification.checked_folder(out, [earlier])
     with running(jobs, scheduler, store_in(folder), progress, dry_run, isolate, fresh=before is not None) as runner:

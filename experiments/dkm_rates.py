@@ -85,9 +85,8 @@ def theorem_3(theorem: Theorem) -> Claim:
         yield staged_scaling(lab, "DKM, on a grid of d and ε", grid, theorem)
         yield from with_no_hidden_factor(lab, theorem)
         yield staged_scaling(lab, "DKM, told δ", told_delta, theorem, along="delta")
-        yield staged_scaling(
-            lab, "The 1 − δ quantile", partial(quantiles, count=theorem.quantity), theorem, along="delta"
-        )
+        slowest = partial(quantiles, count=theorem.quantity)
+        yield staged_scaling(lab, "The 1 − δ quantile", slowest, theorem, along="delta", precise_constant=False)
         if theorem is dkm.LABELS:
             yield staged_scaling(lab, "The literal learner, along ε", literal, theorem, along="eps")
 

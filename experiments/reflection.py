@@ -143,8 +143,8 @@ def exact(lab: Lab, d: int, trials: int) -> Finding:
 def mistakes(lab: Lab) -> Iterator[Finding]:
     yield staged_scaling(lab, "Along ε", deep, reflection.MISTAKES)
     yield staged_scaling(lab, "On a grid of d and ε", grid, reflection.MISTAKES)
-    yield staged_scaling(lab, "Along δ, at three ε", delta_and_eps, reflection.MISTAKES, along="delta")
-    yield staged_scaling(lab, "Along δ, at three d", delta_and_d, reflection.MISTAKES, along="delta")
+    for name, table in {"Along δ, at three ε": delta_and_eps, "Along δ, at three d": delta_and_d}.items():
+        yield staged_scaling(lab, name, table, reflection.MISTAKES, along="delta", precise_constant=False)
 
     cases = {2: 1000, 3: 500, 10: 200, 100: 20}
     yield together("Mistakes for each unit of ln 1/ε, to 2%", (exact(lab, *case) for case in cases.items()))

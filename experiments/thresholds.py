@@ -75,7 +75,7 @@ labels.false_rate("1/eps^1.065", passive, bound="lower")
 
 def grid(lab: Lab) -> pd.DataFrame:
     noise = {"eta": (0.1, 0.25, 0.35, 0.4, 0.43)}
-    return lab.simulate("noisy-bisection", 1, np.logspace(-12, -100, 5), lab.pick(500, 10_000), vary=noise)
+    return lab.simulate("noisy-bisection", 1, np.logspace(-12, -100, 9), lab.pick(500, 10_000), vary=noise)
 
 
 @in_stages

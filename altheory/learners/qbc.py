@@ -22,7 +22,7 @@ class QBC:
 
     def query(self, x: Floats) -> bool:
         self.committee = first, second = self.posterior.draw(), self.posterior.draw()
-        return bool((x @ first > 0) != (x @ second > 0))
+        return bool((x.dot(first) > 0) != (x.dot(second) > 0))
 
     def update(self, x: Floats, y: int) -> None:
         if x.any():

@@ -106,6 +106,7 @@ def verify(
     selection = selection if exhibits else replace(selection, displays=())
     before = earlier and read_baseline(earlier, profile, [claim.theorem.id for claim in selection.claims])
     folder = Verification.checked_folder(out, [earlier])
+    isolate = isolate and bool(selection.origins)  # only a user's code needs a process of its own
     with running(jobs, scheduler, store_in(folder), progress, dry_run, isolate, fresh=before is not None) as runner:
         lab, runner.meter.caveat = Lab(profile, seed, runner), caveat(runner, profile)
         if progress or dry_run:

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NoReturn
 
+from threadpoolctl import threadpool_limits
+
 from altheory.core.environment import hardware, versions
 from altheory.core.errors import AltheoryError, InputError, own_failure, passed_through_users_code
 from altheory.core.exits import HOW, Suspect
@@ -32,7 +34,8 @@ def run_all(selection: Selection, lab: Lab, runner: Runner, on_result: Callable[
     calls = {each.theorem.id: partial(timed, each) for each in selection.claims}
     ours = runner.overlapped([call for id, call in calls.items() if id not in selection.origins])
     results, seconds = {}, {}
-    with contextlib.closing(ours):
+    # A verdict's matrices are small, so further threads would only spin, and take the cores from the workers.
+    with contextlib.closing(ours), threadpool_limits(1):
         for result, spent in itertools.chain(ours, (calls[id]() for id in selection.origins)):
             results[result.id], seconds[result.id] = result, round(spent, 2)
             on_result(result)

@@ -17,7 +17,7 @@ def noisy(lab: Lab, d: int | list[int], eps: float | Iterable[float], trials: in
 
 
 def by_noise(lab: Lab, d: int | list[int], eps: float | Iterable[float], rates: list[float]) -> pd.DataFrame:
-    return lab.simulate("active-perceptron", d, eps, lab.pick(64, 100), problem="noisy-sphere", vary={"eta": rates})
+    return lab.simulate("active-perceptron", d, eps, lab.pick(72, 100), problem="noisy-sphere", vary={"eta": rates})
 
 
 def halvings(first: int, last: int, step: int) -> list[float]:

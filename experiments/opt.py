@@ -94,7 +94,7 @@ def under_the_floor(
 
 def bisection(lab: Lab) -> pd.DataFrame:
     """Each round halves the error, so levels a whole number of halvings apart meet its staircase in step."""
-    trials = lab.pick({5: 200, 15: 60, 45: 42}, {5: 800, 15: 400, 45: 100, 135: 60, 300: 42})
+    trials = lab.pick({5: 200, 15: 60, 45: 50}, {5: 800, 15: 400, 45: 100, 135: 60, 300: 50})
     return pd.concat(lab.simulate("bisection", d, 0.5 ** np.arange(12, 41, 7), trials[d]) for d in trials)
 
 

@@ -87,7 +87,7 @@ def needle_index(rng: np.random.Generator, needles: int) -> dict[str, float]:
 def on_needles(lab: Lab) -> pd.DataFrame:
     """Each hypothesis has one positive point of its own, so the VC dimension stays 1 while ρ falls."""
     return pd.concat(
-        settling(lab, FiniteClass(np.eye(needles)), 4 * needles, lab.pick(42, 100)).assign(
+        settling(lab, FiniteClass(np.eye(needles)), 4 * needles, lab.pick(50, 100)).assign(
             rho=lab.measure(needle_index, 1, needles=needles)["rho"][0]
         )
         for needles in (4, 16, 32, 64)

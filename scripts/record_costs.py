@@ -18,7 +18,7 @@ from altheory.driver import Lab
 from altheory.running.keys import key_of
 from altheory.running.pieces import Assignment, compute
 from altheory.running.runner import Runner
-from altheory.stats.rates.intervals import ONE_TEST
+from altheory.stats.rates.stages import LOOKS, Look
 from altheory.studies.verify.claims import verify_claim
 from altheory.studies.verify.costs import FILE, name_of, yardstick
 from altheory.studies.verify.selection import select
@@ -70,7 +70,8 @@ class Sampler(Runner):
 
 def record(profile):
     selection, judging, results = select(), {}, {}
-    one_look = patch("altheory.driver.staging.until_decided", lambda test, gated: test(USUAL_SHARE[profile], ONE_TEST))
+    usual = Look(USUAL_SHARE[profile], LOOKS[0].part)
+    one_look = patch("altheory.driver.staging.until_decided", lambda test, gated: test(usual))
     with Sampler() as sampler, one_look:
         lab = Lab(profile, 0, sampler)
         for claim in selection.claims:

@@ -1,4 +1,4 @@
-"""How many looks the running test shares its error rate among.
+"""The part of the error rate that the running look may spend.
 
 The statistics take this as an argument. But the code that ``in_stages`` wraps is the user's, and its calls of ``mean``
 or ``fit`` must not depend on the user to pass it on. So those calls ask here.
@@ -8,17 +8,17 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-_LOOKS = ContextVar("looks", default=1)
+_PART = ContextVar("part", default=1.0)
 
 
 @contextlib.contextmanager
-def one_look_of(looks: int) -> Iterator[None]:
-    token = _LOOKS.set(looks)
+def spending(part: float) -> Iterator[None]:
+    token = _PART.set(part)
     try:
         yield
     finally:
-        _LOOKS.reset(token)
+        _PART.reset(token)
 
 
-def planned_looks() -> int:
-    return _LOOKS.get()
+def part_of_this_look() -> float:
+    return _PART.get()

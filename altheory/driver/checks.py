@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from altheory.core.findings import Finding, Verdict, combine
-from altheory.core.looks import planned_looks
+from altheory.core.looks import part_of_this_look
 from altheory.report.verdicts import checks as words
 from altheory.stats.rates.checks import binomial_test, t_test
 from altheory.stats.rates.intervals import SUITE_FAMILY, Risk
@@ -31,7 +31,7 @@ def probability(
         return words.nothing_seen(name)
     if _allows_all(at_least, at_most, 0, 1):
         return words.vacuous(name)
-    return words.worded(binomial_test(name, successes, trials, Risk(planned_looks(), family), at_least, at_most))
+    return words.worded(binomial_test(name, successes, trials, Risk(part_of_this_look(), family), at_least, at_most))
 
 
 def mean(
@@ -48,7 +48,7 @@ def mean(
         return words.nothing_seen(name)
     if _allows_all(at_least, at_most, -np.inf, np.inf):
         return words.vacuous(name)
-    return words.worded(t_test(name, sample, Risk(planned_looks(), family), at_least, at_most))
+    return words.worded(t_test(name, sample, Risk(part_of_this_look(), family), at_least, at_most))
 
 
 def constant(name: str, values: ArrayLike, claimed: float, *, within: float = 0.05) -> Finding:

@@ -16,7 +16,7 @@ from altheory.running.function_sweeps import plan_any
 from altheory.running.runner import Runner
 from altheory.running.sweeps import plan
 from altheory.running.tasks import Measurement
-from altheory.stats.rates.stages import trials_at
+from altheory.stats.rates.stages import Look
 
 Choice = TypeVar("Choice")
 
@@ -28,7 +28,7 @@ class Lab:
     profile: str
     seed: int
     _runner: Runner
-    _share: float = 1
+    _look: Look = field(default_factory=Look)
     # A claim's tests and controls ask for the same few tables in turn.
     _recall: Callable[..., pd.DataFrame] = field(
         default_factory=lambda: lru_cache(12)(lambda table, lab: table(lab)), compare=False, repr=False
@@ -68,4 +68,4 @@ class Lab:
         return {name: values.copy() for name, values in columns.items()}
 
     def _in_this_stage(self, trials: int) -> int:
-        return trials_at(self._share, whole_number("trials", trials))
+        return self._look.trials(whole_number("trials", trials))

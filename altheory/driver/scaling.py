@@ -9,7 +9,7 @@ import pandas as pd
 from altheory.bounds import Theorem
 from altheory.core.errors import InputError
 from altheory.core.findings import Finding, Verdict
-from altheory.core.looks import planned_looks
+from altheory.core.looks import part_of_this_look
 from altheory.report.verdicts import worded
 from altheory.stats.rates.intervals import SUITE_FAMILY, Risk
 from altheory.stats.rates.scaling import Limits, assess
@@ -53,7 +53,7 @@ def scaling(
         margin=margin,
         limit=limit,
         generous_budget=True,
-        risk=Risk(planned_looks(), SUITE_FAMILY),
+        risk=Risk(part_of_this_look(), SUITE_FAMILY),
     )
     return worded(found, name)
 

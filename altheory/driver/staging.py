@@ -9,20 +9,19 @@ import pandas as pd
 
 from altheory.bounds import Theorem
 from altheory.core.findings import Finding
-from altheory.core.looks import one_look_of
+from altheory.core.looks import spending
 from altheory.driver.lab import Lab
 from altheory.driver.scaling import scaling
-from altheory.stats.rates.intervals import Risk
-from altheory.stats.rates.stages import until_decided
+from altheory.stats.rates.stages import Look, until_decided
 
 Given = ParamSpec("Given")
 
 
 def in_stages(test: Callable[Concatenate[Lab, Given], Finding]) -> Callable[Concatenate[Lab, Given], Finding]:
-    """Run a test on a quarter of the trials that it asks its lab for, then half, all, and twice as many.
+    """Run a test on 20% of the trials that it asks its lab for, then on 45%, 100% and 250%.
 
-    It stops at the first verdict that is not inconclusive, and each look is held to a quarter of the error rate. The
-    test must work with however many trials it gets.
+    It stops at the first verdict that is not inconclusive, and the four looks share the error rate. The test must work
+    with however many trials it gets.
     """
 
     @functools.wraps(test)
@@ -50,8 +49,8 @@ def staged_scaling(
 
 
 def _until_decided(lab: Lab, test: Callable[[Lab], Finding], gated: bool = True) -> Finding:
-    def look(share: float, risk: Risk) -> Finding:
-        with one_look_of(risk.looks):
-            return test(replace(lab, _share=share))
+    def at(look: Look) -> Finding:
+        with spending(look.part):
+            return test(replace(lab, _look=look))
 
-    return until_decided(look, gated=gated)
+    return until_decided(at, gated=gated)

@@ -31,8 +31,8 @@ _TERMS = {
     r"and 2 on $1/\epsilon$ for $1/\epsilon^2$. It is fitted to the growth from level to level, so a start-up cost "
     "does not bias it.",
     "Interval": "A verdict's interval is at 90%, so each end is a one-sided bound at 5%. A test that may stop early "
-    "shares that 5% among its four looks, so its interval is at 97.5%. A refutation needs a wider one, corrected for "
-    "the number of tests.",
+    "shares that 5% among its four looks, so its interval is at 94.5% or 98.5%. A refutation needs a wider one, "
+    "corrected for the number of tests.",
     "Undivided": r"The exponent is tested after the rate's slower factors, such as $\log\log(1/\epsilon)$, are divided "
     "out. The undivided exponent leaves them in.",
     "Tight, loose": "A bound is tight if its rate, logarithms included, holds from both sides, and loose if the count "

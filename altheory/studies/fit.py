@@ -11,7 +11,7 @@ import pandas as pd
 from altheory.bounds.rate import SCALES
 from altheory.core.errors import InputError, listed
 from altheory.core.findings import combine
-from altheory.core.looks import planned_looks
+from altheory.core.looks import part_of_this_look
 from altheory.core.results import Brief
 from altheory.core.validation import between, is_held, several, whole_number
 from altheory.curves.reading import Sources, paths_in, read, title_of
@@ -169,7 +169,7 @@ def _by_strategy(records: Records, counting: Counting) -> Iterator[tuple[str, Ev
 
 
 def _fit_one(evidence: Evidence, question: RateQuestion, name: str) -> Fit:
-    weighed = weigh(evidence, question, Risk(planned_looks())) if question.rate else None
+    weighed = weigh(evidence, question, Risk(part_of_this_look())) if question.rate else None
     found = discovered(evidence, question, weighed.found.grid.surface if weighed else None)
     return Fit(**vars(page.finding_on(evidence, weighed, found, name, question.count)), table=evidence.table)
 

@@ -13,7 +13,7 @@ import pytest
 from synthetic import judge
 
 import altheory
-from altheory.stats.rates.stages import trials_at, until_decided
+from altheory.stats.rates.stages import LOOKS, until_decided
 
 REPEATS = int(os.environ.get("ALTHEORY_REPEATS", 100))
 DEEP, SHALLOW, POWERS = np.logspace(-6, -100, 7), np.logspace(-2, -6, 7), np.logspace(-1, -3, 7)
@@ -71,9 +71,9 @@ def at_once(draw, rate, bound, trials):
 
 
 def in_stages(draw, rate, bound, trials):
-    table = draw(2 * trials)
+    table = draw(LOOKS[-1].trials(trials))
     return until_decided(
-        lambda share, risk: judge(table[table.trial < trials_at(share, trials)], rate, bound, risk=risk), gated=False
+        lambda look: judge(table[table.trial < look.trials(trials)], rate, bound, risk=look.risk), gated=False
     )
 
 

@@ -13,7 +13,7 @@ import pytest
 from synthetic import DIMENSIONS, judge, shared_test_set, trial_table
 
 import altheory
-from altheory.stats.rates.stages import trials_at, until_decided
+from altheory.stats.rates.stages import until_decided
 
 REPEATS = int(os.environ.get("ALTHEORY_REPEATS", 10))
 LOG = "log(1/eps)"
@@ -172,7 +172,7 @@ def in_stages(planned, more, rate, bound):
     trials = planned.trial.max() + 1
     rows = pd.concat([planned, more.assign(trial=more.trial + trials)])
     return until_decided(
-        lambda share, risk: judge(rows[rows.trial < trials_at(share, trials)], rate, bound, risk=risk), gated=False
+        lambda look: judge(rows[rows.trial < look.trials(trials)], rate, bound, risk=look.risk), gated=False
     ).verdict
 
 

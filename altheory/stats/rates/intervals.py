@@ -27,22 +27,26 @@ SAFETY = 1.1
 class Risk:
     """The chances of a wrong verdict that one test may take.
 
-    It is one of so many ``looks`` at a growing set of trials, and one of a ``family`` of which any could refute.
+    As one look at a growing set of trials, it has a ``part`` of the error rate. Any of its ``family`` could refute.
     """
 
-    looks: int = 1
+    part: float = 1
     family: int = 1
 
     @property
     def support(self) -> float:
-        return ERROR_RATE / self.looks
+        return ERROR_RATE * self.part
 
     @property
     def refutation(self) -> float:
         return self.support / self.family
 
     def shared_by(self, tests: int) -> "Risk":
-        return Risk(self.looks, self.family * tests)
+        return Risk(self.part, self.family * tests)
+
+    def trials_to_show(self, chance: float) -> int:
+        """So many successes, with no failure, show that a success has at least this chance."""
+        return math.ceil(math.log(self.support) / math.log(chance))
 
 
 ONE_TEST = Risk()

@@ -1,35 +1,50 @@
 """Stopping when the answer is known, by a rule that is fixed before the run.
 
-A test looks at a growing set of trials. Each look gets an equal part of the error rate, so the rate holds wherever
-it stops.
+A test looks at a growing set of trials. The looks share the error rate, so the rate holds wherever it stops.
 """
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+from altheory.bounds.theorem import DELTA
 from altheory.core.findings import Finding, Verdict
 from altheory.stats.rates.changes import is_gated
 from altheory.stats.rates.intervals import Risk
 
-# Of the planned trials. The last is for an unlucky seed.
-SHARES = (0.25, 0.5, 1.0, 2.0)
-# With fewer, one look of four cannot show that nine trials in ten arrive.
-FEWEST = 42
 # The gate catches a rise of 20% in a constant that is known to within this share of itself.
 GATE_WIDTH = 0.05
 
 
-def trials_at(share: float, planned: int) -> int:
-    return max(math.ceil(share * planned), min(planned, FEWEST))
+@dataclass(frozen=True)
+class Look:
+    """At a ``share`` of the planned trials, with a ``part`` of the error rate."""
+
+    share: float = 1
+    part: float = 1
+
+    @property
+    def risk(self) -> Risk:
+        return Risk(self.part)
+
+    def trials(self, planned: int) -> int:
+        """Unless fewer are planned, enough to show that nine trials in ten arrive."""
+        return max(math.ceil(self.share * planned), min(planned, self.risk.trials_to_show(1 - DELTA)))
 
 
-def until_decided(
-    test: Callable[[float, Risk], Finding], shares: Sequence[float] = SHARES, gated: bool = True
-) -> Finding:
+# Most tests stop at the first look, so it gets most of the error rate. The last is for an unlucky seed.
+LOOKS = (Look(0.2, 0.55), Look(0.45, 0.15), Look(1, 0.15), Look(2.5, 0.15))
+
+
+def evenly(shares: Sequence[float]) -> list[Look]:
+    return [Look(share, 1 / len(shares)) for share in shares]
+
+
+def until_decided(test: Callable[[Look], Finding], looks: Sequence[Look] = LOOKS, gated: bool = True) -> Finding:
     """The first finding that is not inconclusive. A ``gated`` one stops early only with a baseline's precision."""
-    for share in shares:
-        finding = test(share, Risk(looks=len(shares)))
-        if finding.verdict != Verdict.INCONCLUSIVE and not (gated and share < 1 and _is_too_rough(finding)):
+    for look in looks:
+        finding = test(look)
+        if finding.verdict != Verdict.INCONCLUSIVE and not (gated and look.share < 1 and _is_too_rough(finding)):
             break
     return finding
 

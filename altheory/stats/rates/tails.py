@@ -109,7 +109,7 @@ def _arrival(cells: Sequence[Cell], risk: Risk, generous_budget: bool) -> Arriva
     share = _enough("share that arrives", worst, worst.reached, _delta(worst), risk)
     if share.verdict == Verdict.REFUTED and not generous_budget:
         share = replace(share, verdict=Verdict.INCONCLUSIVE)
-    return Arrival(**vars(share), fewest=math.ceil(math.log(risk.support) / math.log(share.needed)))
+    return Arrival(**vars(share), fewest=risk.trials_to_show(share.needed))
 
 
 def _capped(cells: Sequence[Cell]) -> Capped | None:
@@ -147,7 +147,7 @@ def _delta(cell: Cell) -> float:
 def _enough(name: str, cell: Cell, good: Flags, delta: float, risk: Risk, cells: int = 1) -> Share:
     """A δ below the usual one would take thousands of trials to show, so none of the ``cells`` may contradict it."""
     count = int(good.sum())
-    contradicted = binomial_test(name, count, len(good), Risk(risk.looks, cells), 1 - delta).verdict == Verdict.REFUTED
+    contradicted = binomial_test(name, count, len(good), Risk(risk.part, cells), 1 - delta).verdict == Verdict.REFUTED
     needed = 1 - (delta if contradicted else max(delta, DELTA))
     checked = binomial_test(name, count, len(good), risk.shared_by(cells), needed)
     return Share(checked.verdict, cell, count, needed, checked.measure)

@@ -20,16 +20,16 @@ from altheory.running.runner import Runner
 from altheory.running.sweeps import Sweep
 from altheory.stats.rates.intervals import Risk
 from altheory.stats.rates.scaling import Assessment
-from altheory.stats.rates.stages import trials_at, until_decided
+from altheory.stats.rates.stages import Look, evenly, until_decided
 
 # A verdict on a table, along the variables that are named.
 Judge = Callable[[pd.DataFrame, Sequence[str], Risk], Assessment]
 
 
 def settle(
-    sweep: Sweep | FunctionSweep, runner: Runner, looks: Sequence[float], judge: Judge, along: Sequence[str], name: str
+    sweep: Sweep | FunctionSweep, runner: Runner, shares: Sequence[float], judge: Judge, along: Sequence[str], name: str
 ) -> Finding:
-    """Each of ``looks`` is a multiple of the sweep's trials. ``name`` is the finding's."""
+    """It looks at each of these ``shares`` of the sweep's trials in turn. ``name`` is the finding's."""
     # The levels of ε of one setting go together: a trial with rows at only some would read as one that stalled.
     settings = pd.DataFrame(sweep.settings(), index=range(len(sweep.tasks))).drop(columns="eps", errors="ignore")
     everywhere = np.ones(len(settings), bool)
@@ -56,16 +56,17 @@ def settle(
                         found |= line
         return found if found.any() else everywhere
 
-    def look(share: float, risk: Risk) -> Finding:
-        trials[in_doubt] = trials_at(share, sweep.trials)
-        found = judge(table(everywhere), along, risk)
+    def at(look: Look) -> Finding:
+        trials[in_doubt] = look.trials(sweep.trials)
+        found = judge(table(everywhere), along, look.risk)
         finding = worded(found, name)
-        if finding.verdict == Verdict.INCONCLUSIVE and share != looks[-1]:
-            in_doubt[:] = doubts(finding, risk)
+        if finding.verdict == Verdict.INCONCLUSIVE and look != looks[-1]:
+            in_doubt[:] = doubts(finding, look.risk)
         return with_stalls(finding, found.table, list(sweep.axes.values)) if isinstance(sweep, Sweep) else finding
 
-    finding = until_decided(look, looks, gated=False)
-    return with_more_trials(finding, trials, in_doubt) if trials.max() > trials_at(looks[0], sweep.trials) else finding
+    looks = evenly(shares)
+    finding = until_decided(at, looks, gated=False)
+    return with_more_trials(finding, trials, in_doubt) if trials.max() > looks[0].trials(sweep.trials) else finding
 
 
 def _lines(settings: pd.DataFrame, variable: str) -> list[Flags]:

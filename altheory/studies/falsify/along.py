@@ -137,7 +137,7 @@ class Along:
                 for task, (bench, _) in zip(tasks, series, strict=True)
             ]
             table = pd.concat(parts, ignore_index=True)
-            finding = home.judged(table, self.variable, Risk(looks=len(LOOKS)))
+            finding = home.judged(table, self.variable, Risk(1 / len(LOOKS)))
             if finding.verdict != Verdict.INCONCLUSIVE:
                 break
         if finding.axes[self.variable].verdict != Verdict.REFUTED:

@@ -107,7 +107,7 @@ def none_beats_the_floor(lab: Lab) -> Finding:
     names = lab.learners_for("coin-thresholds", 1, 1e-3)
     cases = list(product((0.1, 0.04), lab.pick((0.005, 0.0025), (0.005, 0.001))))
     tests = (
-        falls_short(lab, name, built_in("learner")[name], lab.pick(60, 200), nu, eps)
+        falls_short(lab, name, built_in("learner")[name], lab.pick(24, 200), nu, eps)
         for name in names
         for nu, eps in cases
     )
@@ -132,7 +132,7 @@ def wald(lab: Lab) -> pd.DataFrame:
 
 def a_squared(lab: Lab, worst: bool = True) -> pd.DataFrame:
     """Its batches double, so levels a whole number of halvings apart see no staircase."""
-    return grid(lab, a_squared_until_sure, lab.pick(20, 200), [0.1], [2.0**-k for k in range(7, 24, 4)], worst=worst)
+    return grid(lab, a_squared_until_sure, lab.pick(12, 200), [0.1], [2.0**-k for k in range(7, 24, 4)], worst=worst)
 
 
 @claim(AGNOSTIC)
@@ -152,7 +152,7 @@ def _(lab: Lab) -> Finding:
 
 @agnostic.control("Noisy bisection held to the floor under random flips")
 def _(lab: Lab) -> Finding:
-    return falls_short(lab, "Noisy bisection", built_in("learner")["noisy-bisection"], 200, 0.1, 0.005, worst=False)
+    return falls_short(lab, "Noisy bisection", built_in("learner")["noisy-bisection"], 800, 0.1, 0.005, worst=False)
 
 
 @agnostic.control("A floor four times as high")

@@ -40,14 +40,18 @@ def along_eps(lab: Lab, learner: str) -> pd.DataFrame:
     return lab.simulate(learner, None, [2.0**-power for power in range(6, 43, 9)], lab.pick(50, 200))
 
 
-def along_rho(lab: Lab) -> pd.DataFrame:
+def along_rho(lab: Lab, trials: int = 200) -> pd.DataFrame:
     tables = []
     arcs = arc_indices(lab, 2, [8, 16, 32, 64, 128, *lab.pick([], [256])], complement=True)
     for arc in arcs.to_dict("records"):
         mass = {"mass": 1 - arc["p"]}
-        table = lab.simulate("splitting-circle", 2, arc["rho"] / 16, lab.pick(150, 400), problem_params=mass)
+        table = lab.simulate("splitting-circle", 2, arc["rho"] / 16, lab.pick(1, 2) * trials, problem_params=mass)
         tables.append(table.assign(rho=arc["rho"], p=arc["p"]))
     return pd.concat(tables)
+
+
+def rho_alone(lab: Lab) -> pd.DataFrame:
+    return along_rho(lab).drop(columns="eps")
 
 
 def on_segments(lab: Lab) -> pd.DataFrame:
@@ -133,10 +137,12 @@ def sum_chart(table: pd.DataFrame) -> Chart:
 
 @claim(UPPER)
 def upper(lab: Lab) -> Iterator[Finding]:
-    on_line, by_rho = along_eps(lab, "splitting-thresholds"), along_rho(lab)
+    on_line, by_rho = along_eps(lab, "splitting-thresholds"), along_rho(lab, 40)
     yield scaling("Thresholds, along ε", on_line, UPPER, rate=ALONG_EPS)
     yield scaling("The circle, along ε", along_eps(lab, "splitting-circle"), UPPER, rate=ALONG_EPS)
-    yield scaling("The circle, along 1/ρ at ε = ρ/16", by_rho.drop(columns="eps"), UPPER, rate=ALONG_RHO)
+    yield staged_scaling(
+        lab, "The circle, along 1/ρ at ε = ρ/16", rho_alone, UPPER, rate=ALONG_RHO, precise_constant=False
+    )
     yield staged_scaling(lab, "Thresholds on d segments, along d and ε", on_segments, UPPER, rate=ON_SEGMENTS)
     yield parities_settle(lab, 0)
     yield staged_scaling(lab, "Needles, along 1/ρ at a fixed d", on_needles, UPPER, rate="1/rho")
@@ -150,15 +156,16 @@ def upper(lab: Lab) -> Iterator[Finding]:
 
 
 @upper.control("Random points in place of splitting ones")
+@in_stages
 def passive(lab: Lab) -> Finding:
     """If even its first dips are too slow, so are the levels that it holds."""
-    table = lab.simulate("arc-passive", 2, np.geomspace(1 / 8, 1 / 512, 4), 60, reach="first")
+    table = lab.simulate("arc-passive", 2, np.geomspace(1 / 8, 1 / 512, 4), 100, reach="first")
     return scaling("Passive, along ε", table, UPPER, rate=ALONG_EPS)
 
 
 @upper.control("The false rate without 1/ρ")
 def without_rho(lab: Lab) -> Finding:
-    return scaling("The circle, along 1/ρ", along_rho(lab).drop(columns="eps"), UPPER, rate="log(16/rho)^2")
+    return staged_scaling(lab, "The circle, along 1/ρ", rho_alone, UPPER, rate="log(16/rho)^2")
 
 
 @upper.control("A supply of 1/τ^0.75 points for each label")

@@ -1,6 +1,7 @@
 """Stopping when the answer is known."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from altheory.bounds import dkm
 from altheory.driver import Lab, in_stages, mean, probability, scaling, staged_scaling
 from altheory.running.runner import Runner
 from altheory.stats.rates.checks import binomial_test
-from altheory.stats.rates.stages import GATE_WIDTH, LOOKS
+from altheory.stats.rates.stages import GATE_WIDTH, LOOKS, until_decided
 
 
 def normal(rng):
@@ -68,6 +69,13 @@ def test_looking_four_times_keeps_the_error_rate_that_peeking_loses(lab, test):
         peeked.update({test(x[: look.trials(400)]).verdict for look in LOOKS})
     for verdict in ("supported", "refuted"):
         assert staged[verdict] <= 50 < 80 < peeked[verdict]
+
+
+@pytest.mark.parametrize("later", ["supported", "inconclusive", "refuted"])
+def test_a_support_with_a_rough_constant_stands_only_if_the_planned_trials_confirm_it(lab, later):
+    table = lab.simulate("dkm", 4, np.logspace(-6, -100, 5), 40, params={"R": 60})
+    rough = scaling("DKM", table, dkm.SAMPLES, along="eps")
+    assert until_decided(lambda look: rough if look == LOOKS[0] else replace(rough, verdict=later)).verdict == later
 
 
 def test_a_fit_inside_a_staged_test_gets_its_share_of_the_error_rate(lab):

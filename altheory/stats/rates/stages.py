@@ -5,7 +5,7 @@ A test looks at a growing set of trials. The looks share the error rate, so the 
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from altheory.bounds.theorem import DELTA
 from altheory.core.findings import Finding, Verdict
@@ -44,7 +44,11 @@ def until_decided(test: Callable[[Look], Finding], looks: Sequence[Look] = LOOKS
     """The first finding that is not inconclusive. A ``gated`` one stops early only with a baseline's precision."""
     for look in looks:
         finding = test(look)
-        if finding.verdict != Verdict.INCONCLUSIVE and not (gated and look.share < 1 and _is_too_rough(finding)):
+        if gated and look.share < 1 and _is_too_rough(finding):
+            # The planned trials only confirm a support that this look has shown, so they spend no more error.
+            if (confirmed := test(replace(look, share=1))).verdict == Verdict.SUPPORTED:
+                return confirmed
+        elif finding.verdict != Verdict.INCONCLUSIVE:
             break
     return finding
 

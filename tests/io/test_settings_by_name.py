@@ -31,3 +31,9 @@ def test_a_rounded_time_is_passed_over(name):
     rows = table("R", lambda each: each + 1).query("R == 1")
     rows[name] = np.random.default_rng(0).integers(3, size=len(rows)) / 100
     assert altheory.fit(rows, "log(1/eps)").verdict == "supported"
+
+
+@pytest.mark.parametrize("name", ["status", "node"])
+def test_a_word_that_may_name_a_setting_or_a_failure_is_a_question(name):
+    with pytest.raises(altheory.InputError, match=f"--strategy {name}"):
+        altheory.fit(table(name, "v{}".format), "log(1/eps)")

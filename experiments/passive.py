@@ -37,7 +37,7 @@ def has_constant(lab: Lab, name: str, hypothesis: str, d: int, claimed: float, w
 @claim(passive.SAMPLES)
 def samples(lab: Lab) -> Iterator[Finding]:
     yield staged_scaling(lab, "Max-margin, along ε", along_eps, passive.SAMPLES, along="eps")
-    yield staged_scaling(lab, "Max-margin, along d", along_d, passive.SAMPLES, along="d")
+    yield staged_scaling(lab, "Max-margin, along d", along_d, passive.SAMPLES, along="d", precise_constant=False)
     yield from GRID.findings(lab, "Max-margin", passive.SAMPLES)
     high, near = lab.pick(8, 16), lab.pick(0.1, 0.05)
     for hypothesis, d, claimed, within in [

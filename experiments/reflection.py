@@ -130,7 +130,8 @@ def delta_and_eps(lab: Lab) -> pd.DataFrame:
 
 
 def delta_and_d(lab: Lab) -> pd.DataFrame:
-    return pd.concat([along_delta(lab), *(quantiles(lab, d, [0.05], 1000) for d in (9, 30))])
+    """At d = 3, 9 and 30 the cost of δ would just double twice, which the rule takes for a staircase."""
+    return pd.concat([along_delta(lab), *(quantiles(lab, d, [0.05], 1000) for d in (7, 30))])
 
 
 @in_stages

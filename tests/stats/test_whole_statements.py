@@ -163,14 +163,14 @@ def test_on_tables(name):
 def test_on_tables_in_stages(name):
     make, claims = TABLES[name]
     rng = np.random.default_rng(list(TABLES).index(name))
-    pairs = [(make(rng), make(rng)) for _ in range(REPEATS)]
+    runs = [(make(rng), make(rng), make(rng)) for _ in range(REPEATS)]
     for rate, bound, wanted in claims:
-        check(f"{name}, in stages", rate, bound, wanted, [in_stages(*pair, rate, bound) for pair in pairs])
+        check(f"{name}, in stages", rate, bound, wanted, [in_stages(tables, rate, bound) for tables in runs])
 
 
-def in_stages(planned, more, rate, bound):
-    trials = planned.trial.max() + 1
-    rows = pd.concat([planned, more.assign(trial=more.trial + trials)])
+def in_stages(tables, rate, bound):
+    trials = tables[0].trial.max() + 1
+    rows = pd.concat(table.assign(trial=table.trial + place * trials) for place, table in enumerate(tables))
     return until_decided(
         lambda look: judge(rows[rows.trial < look.trials(trials)], rate, bound, risk=look.risk), gated=False
     ).verdict

@@ -12,6 +12,7 @@ from altheory.core.compiling import compiled
 from altheory.engines.compiled.between_mistakes import coordinate
 from altheory.engines.compiled.draws import failures, waiting_time
 from altheory.engines.compiled.generator import Generator, uniform
+from altheory.engines.compiled.small_angles import sine
 from altheory.engines.compiled.ziggurat import normal
 from altheory.learners.vectors import add, dot, scale
 
@@ -19,8 +20,8 @@ from altheory.learners.vectors import add, dot, scale
 @compiled
 def area(d: int, latitude: float) -> float:
     """The integral of cos^(d-2) up to the latitude. Every term is positive, so a thin band keeps its digits."""
-    sine, cosine = math.sin(latitude), math.cos(latitude)
-    total, edge = (sine, sine * cosine**2) if d % 2 else (latitude, sine * cosine)
+    rise, cosine = math.sin(latitude), math.cos(latitude)
+    total, edge = (rise, rise * cosine**2) if d % 2 else (latitude, rise * cosine)
     for power in range(2 + d % 2, d - 1, 2):
         total = (edge + (power - 1) * total) / power
         edge *= cosine**2
@@ -35,8 +36,9 @@ def mass_within(d: int, whole: float, latitude: float) -> float:
 @compiled
 def latitude_of(d: int, whole: float, mass: float) -> float:
     """The inverse of ``mass_within``. The area is concave, so Newton's method climbs to it from below."""
-    latitude = goal = mass * whole
-    while d * goal * goal > 1e-14:  # below that, the area is the latitude
+    goal = mass * whole
+    latitude = goal + (d - 2) / 6 * goal**3
+    while d * goal * goal > 1e-7:  # below that, this start has every digit
         missing = goal - area(d, latitude)
         if missing <= 1e-14 * goal:
             break
@@ -52,8 +54,9 @@ def point_at(rng: Generator, w: Floats, latitude: float, x: Floats) -> None:
     # Twice, since at d=2 one projection can leave more than the latitude behind.
     for _ in range(2):
         add(x, -dot(x, w), w)
-    scale(x, math.cos(latitude) / math.sqrt(dot(x, x)))
-    add(x, math.sin(latitude), w)
+    rise = sine(latitude)
+    scale(x, math.sqrt((1 - rise * rise) / dot(x, x)))
+    add(x, rise, w)
 
 
 @compiled

@@ -44,16 +44,24 @@ def until_decided(test: Callable[[Look], Finding], looks: Sequence[Look] = LOOKS
     """The first finding that is not inconclusive. A ``gated`` one stops early only with a baseline's precision."""
     for look in looks:
         finding = test(look)
-        if gated and look.share < 1 and _is_too_rough(finding):
-            # The planned trials only confirm a support that this look has shown, so they spend no more error.
-            if (confirmed := test(replace(look, share=1))).verdict == Verdict.SUPPORTED:
-                return confirmed
+        if gated and finding.verdict == Verdict.SUPPORTED:
+            if (refined := _with_precise_constant(finding, test, look)).verdict == Verdict.SUPPORTED:
+                return refined
         elif finding.verdict != Verdict.INCONCLUSIVE:
             break
     return finding
 
 
-def _is_too_rough(finding: Finding) -> bool:
+def _with_precise_constant(finding: Finding, test: Callable[[Look], Finding], look: Look) -> Finding:
+    """More trials, up to those planned. They only confirm the support of this look, so they spend no more error."""
+    while look.share < 1 and (roughness := _roughness(finding)) > 1:
+        look = replace(look, share=min(look.share * max(roughness**2, 2), 1))
+        finding = test(look)
+    return finding
+
+
+def _roughness(finding: Finding) -> float:
+    """The width of its constant's interval, over that which the gate needs; 0 if it needs none."""
     if finding.verdict != Verdict.SUPPORTED or not is_gated(finding) or not (constant := finding.constant):
-        return False
-    return constant.low > 0 and constant.high - constant.low > 2 * GATE_WIDTH * constant.estimate
+        return 0
+    return (constant.high - constant.low) / (2 * GATE_WIDTH * constant.estimate) if constant.low > 0 else 0

@@ -97,7 +97,7 @@ class TaskBook:
         return 0.0 if self.failure else self.left * (self.pace or 0.0)
 
     def take(self, seconds: float, sharers: int) -> Assignment:
-        """Hand out the next trials: about ``seconds`` of them, or a share to try for that long if the pace is unknown."""
+        """Hand out the next trials: about ``seconds`` of them, or a share to try that long if the pace is unknown."""
         numbers = sum(math.prod(shape) for shape in shapes(self.columns).values())
         wanted = seconds / self.pace if self.pace and self.timed else self.waiting / sharers
         count = max(int(min(wanted, PIECE_NUMBERS / max(numbers, 1))), 1)

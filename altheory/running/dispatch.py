@@ -20,8 +20,8 @@ from altheory.running.tasks import Measurement, Simulation
 
 # About this much of each worker's time is lost to a kill.
 PIECE_SECONDS = 1.0
-# The first estimate of the time left comes after about this long.
-ALL_PILOTS_SECONDS = 0.3
+# The pilots, after which the time left can be estimated, together take about this share of a piece.
+PILOTS_SHARE = 0.3
 # The run ends when workers die this often before they begin a trial.
 FAILED_STARTS = 3
 
@@ -60,7 +60,7 @@ class Dispatcher:
         # Pieces shrink towards the end, so that the workers finish together.
         seconds = min(max(sum(book.seconds_left for book in books) / self._sharers, PILOT_SECONDS), PIECE_SECONDS)
         # A piece has a cost of its own, so few tasks get long pilots, in which the quick ones finish.
-        pilot = PILOT_SECONDS if timing_only else max(ALL_PILOTS_SECONDS / max(len(books), 1), PILOT_SECONDS)
+        pilot = PILOT_SECONDS if timing_only else max(PILOTS_SHARE * PIECE_SECONDS / max(len(books), 1), PILOT_SECONDS)
         # Those of unknown pace go first, so that the estimate comes early.
         for book in sorted(books, key=lambda book: book.timed):
             while book.waiting and len(self._out) < room:

@@ -65,7 +65,7 @@ def test_the_cone_holds_the_target():
 
 
 @pytest.mark.parametrize("d", [2, 3, 4, 9, 200])
-@pytest.mark.parametrize("mass", [1e-17, 1e-3, 0.6, 0.999999])
+@pytest.mark.parametrize("mass", [1e-17, 1e-4, 1e-3, 0.6, 0.999999])
 def test_latitudes_match_the_beta_law(d, mass):
     whole = near_boundary.area(d, math.pi / 2)
     latitude = near_boundary.latitude_of(d, whole, mass)

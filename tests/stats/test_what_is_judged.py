@@ -136,9 +136,10 @@ def test_quiet_settings_do_not_hide_a_noisy_one_that_grows_faster():
     assert altheory.fit(pd.concat([noisy, *quiet]), "n").verdict != "supported"
 
 
-def test_a_slow_start_refutes_nothing():
-    trials = altheory.simulate("dkm", d=3, eps=2.0 ** -np.arange(2, 13), trials=100, jobs=1)
-    assert altheory.fit(trials, "log(1/eps)").verdict == "inconclusive"
+def test_a_slow_start_is_seldom_taken_for_a_faster_rate():
+    """The count is still bending where this range ends. No statement may be wrong on over a tenth of the seeds."""
+    tables = (altheory.simulate("dkm", 3, 2.0 ** -np.arange(2, 13), 100, seed=seed, jobs=1) for seed in range(20))
+    assert sum(altheory.fit(each, "log(1/eps)").verdict == "inconclusive" for each in tables) >= 18
 
 
 def test_a_method_that_spends_exactly_its_delta_passes():

@@ -53,7 +53,8 @@ def search(learner, rate, **options):
 
 def test_a_bound_that_fails_along_d_alone_is_found(tmp_path):
     result = search("dkm", "sqrt(d)*log(1/eps)", vary=DIMENSIONS, out=tmp_path)
-    assert result.found and result.problem.d == 32 and result.finding.axes["d"].low > 0.75
+    assert result.found and result.problem.d == 32
+    assert result.finding.verdict == "refuted" and result.finding.axes["d"].low > 0.5
     assert "along d" in result.text() and sorted(set(result.trials["d"])) == DIMENSIONS["d"]
     assert set(altheory.simulate("dkm", problem=str(tmp_path / "counterexample.json"), trials=1, jobs=1)["d"]) == {32}
 

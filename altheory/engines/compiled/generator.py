@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from altheory.core.compiling import compiled
 
-STATE = np.dtype([(word, np.uint64) for word in ("a", "b", "c", "count")])
+WORDS = ("a", "b", "c", "count")
+STATE = np.dtype([(word, np.uint64) for word in WORDS])
 Generators = NDArray[np.void]
 # One record of such an array. A draw changes it in place, so a trial that may have to start again takes a copy.
 Generator = np.void
@@ -16,8 +17,8 @@ Generator = np.void
 
 def generators(seeds: np.random.SeedSequence, trials: range) -> Generators:
     """A trial's state is its own four words of one long random sequence."""
-    source = np.random.PCG64(seeds).advance(len(STATE) * trials.start)
-    return source.random_raw(len(STATE) * len(trials)).view(STATE)
+    source = np.random.PCG64(seeds).advance(len(WORDS) * trials.start)
+    return source.random_raw(len(WORDS) * len(trials)).view(STATE)
 
 
 @compiled

@@ -1,7 +1,6 @@
 """The installed command. A child process does the work, and its exit status counts only if it says that it finished."""
 
 import contextlib
-import gc
 import mmap
 import os
 import signal
@@ -22,8 +21,6 @@ NOTES_FILE = "ALTHEORY_NOTES"
 # Ctrl-C comes to the child twice: from the terminal, and passed on by the parent.
 ECHO_SECONDS = 1.0
 PR_SET_PDEATHSIG = 1
-# Garbage is looked for after so many. With Python's own 700, that takes a third of the time of the imports.
-NEW_OBJECTS = 20_000
 
 
 def run() -> NoReturn:
@@ -110,7 +107,6 @@ def _work() -> NoReturn:
         sys.stdout = os.fdopen(os.dup(1), "w", buffering, encoding=usual.encoding)
         os.dup2(2, 1)
     results = sys.stdout
-    gc.set_threshold(NEW_OBJECTS)
     try:
         main()
     except SystemExit as stop:

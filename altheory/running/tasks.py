@@ -133,8 +133,8 @@ class Measurement:
 
     @property
     def batches(self) -> bool:
-        """A user's function runs one trial at a time, so that a crash is traced to its trial."""
-        return self.function.__module__.startswith("altheory.")
+        """Any other function may run a user's code, whose crash must be traced to its trial."""
+        return self.function.__module__.startswith("altheory.experiments.")
 
     def outcome(self, trial: int) -> Mapping[str, Any]:
         rng = np.random.default_rng([self.seed, zlib.crc32(self.title.encode()), trial])

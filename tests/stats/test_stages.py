@@ -75,7 +75,8 @@ def test_looking_four_times_keeps_the_error_rate_that_peeking_loses(lab, test):
 def test_a_support_with_a_rough_constant_stands_only_if_the_planned_trials_confirm_it(lab, later):
     table = lab.simulate("dkm", 4, np.logspace(-6, -100, 5), 40, params={"R": 60})
     rough = scaling("DKM", table, dkm.SAMPLES, along="eps")
-    assert until_decided(lambda look: rough if look == LOOKS[0] else replace(rough, verdict=later)).verdict == later
+    findings = {LOOKS[0]: rough, LOOKS[1]: replace(rough, constant=None)}
+    assert until_decided(lambda look: findings.get(look) or replace(rough, verdict=later)).verdict == later
 
 
 def test_a_fit_inside_a_staged_test_gets_its_share_of_the_error_rate(lab):

@@ -45,9 +45,12 @@ def until_decided(test: Callable[[Look], Finding], looks: Sequence[Look] = LOOKS
     for look in looks:
         finding = test(look)
         if gated and finding.verdict == Verdict.SUPPORTED:
-            if (refined := _with_precise_constant(finding, test, look)).verdict == Verdict.SUPPORTED:
+            refined = _with_precise_constant(finding, test, look)
+            if refined.verdict == Verdict.SUPPORTED:
                 return refined
-        elif finding.verdict != Verdict.INCONCLUSIVE:
+            # More trials have cast doubt on it, so no look at fewer may settle it.
+            return until_decided(test, [each for each in looks if each.share >= 1])
+        if finding.verdict != Verdict.INCONCLUSIVE:
             break
     return finding
 

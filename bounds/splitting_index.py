@@ -152,9 +152,7 @@ class _Game:
 def _solve(cuts: Flags) -> tuple[float, Floats, Floats]:
     """The value of the game with a row for each pair, and the best mixtures of pairs and of points."""
     pairs, points = cuts.shape
-    packing = scipy.optimize.linprog(
-        -np.ones(pairs), A_ub=cuts.T.astype(float), b_ub=np.ones(points), options={"presolve": False}
-    )
+    packing = scipy.optimize.linprog(-np.ones(pairs), A_ub=cuts.T.astype(float), b_ub=np.ones(points))
     if not packing.success:
         raise SolverError(f"a linear program for ρ failed ({packing.message}); try a smaller class")
     weights, strategy = np.asarray(packing.x).clip(0), np.maximum(-packing.ineqlin.marginals, 0)

@@ -98,7 +98,7 @@ def _compiler() -> type:
             super().__init__(*arguments)
 
         def compile_extra(self, function: Callable[..., Any]) -> Any:
-            """Compiling makes millions of objects and keeps most, so looking for garbage among them is wasted."""
+            """Compiling makes many objects and keeps most, so looking for garbage among them is wasted."""
             was_enabled = gc.isenabled()
             gc.disable()
             try:

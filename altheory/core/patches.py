@@ -11,11 +11,7 @@ _READ: dict[int, tuple[list[int], list[object], list[type], dict[str, object]]] 
 def patches() -> dict[str, object]:
     """By the name that each stands under. Any may serve any learner, so one patch counts for all."""
     found: dict[str, object] = {}
-    packages = [sys.modules[name] for name in _WATCHED if name in sys.modules]
-    members = [
-        value for package in packages for value in vars(package).copy().values() if isinstance(value, ModuleType)
-    ]
-    for module in [*packages, *(each for each in members if each.__name__.startswith(_WATCHED))]:
+    for module in [module for name, module in sys.modules.copy().items() if name.startswith(_WATCHED)]:
         classes, foreign = _read(module)
         found |= foreign
         for each in classes:

@@ -175,7 +175,7 @@ def _work_in(
 
 
 def _set_old_objects_aside() -> None:
-    """Without psutil, loky collects garbage every second. Imported and compiled code would make that a tenth of all."""
+    """Without psutil, loky collects garbage every second. This spares it the objects of imported and compiled code."""
     if len(gc.get_objects()) > MANY_OBJECTS:
         gc.unfreeze()
         gc.collect()

@@ -1,6 +1,6 @@
 """Each trial's random generator in compiled code: Doty-Humphrey's SFC64, which NumPy also has.
 
-Numba's own is a Mersenne Twister behind a call for each draw, and took half of an engine's time.
+Numba's own is a Mersenne Twister behind a call for each draw, which makes a short step up to twice as slow.
 """
 
 import numpy as np

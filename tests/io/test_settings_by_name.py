@@ -33,7 +33,7 @@ def test_a_rounded_time_is_passed_over(name):
     assert altheory.fit(rows, "log(1/eps)").verdict == "supported"
 
 
-@pytest.mark.parametrize("name", ["status", "node"])
+@pytest.mark.parametrize("name", ["status", "node", "user", "worker"])
 def test_a_word_that_may_name_a_setting_or_a_failure_is_a_question(name):
     with pytest.raises(altheory.InputError, match=f"--strategy {name}"):
         altheory.fit(table(name, "v{}".format), "log(1/eps)")

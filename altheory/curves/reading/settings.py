@@ -21,7 +21,7 @@ from altheory.io.tables.grid import as_text
 _OUTCOMES = ("mistakes", "samples", "errors", "cost", "comparisons", "final error", "last error", "overrun", "nats")
 # Where a run ran, or when. Only whole names count, since max_time, or even time, may be a setting.
 _NO_SETTING = re.compile(
-    r"labels|mixing|success|reached|host(?:name)?|(?:gpu|device)(?: name| id)?|user|worker"
+    r"labels|mixing|success|reached|host(?:name)?|(?:gpu|device)(?: name| id)?"
     r"|date|timestamp|(?:created|started|finished)(?: at)?"
     r"|(?:seconds|elapsed|duration|runtime|(?:wall|cpu|run|train|training|fit|elapsed|start|end) time)"
     r"(?: m?s| sec)?"

@@ -5,7 +5,6 @@ compile and to run.
 """
 
 import functools
-import gc
 import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,21 +13,27 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Result = TypeVar("Result")
+_ANY_ORDER = {"reassoc", "contract"}
 
 
 def compiled(function: Function) -> Function:
-    """Compile and cache on disk."""
-    return cast(Function, _Compiled(function, fastmath=False))
+    """Compile, and cache on disk. The code is kept small: unrolling every loop would take longer than it saves."""
+    return cast(Function, _Compiled(function))
 
 
 def vectorised(function: Function) -> Function:
-    """Like ``compiled``, but sums may be reordered so as to use vector instructions."""
-    return cast(Function, _Compiled(function, fastmath={"reassoc", "contract"}))
+    """For the loops where the time goes. They are made as fast as can be, with sums in any order."""
+    return cast(Function, _Compiled(function, fastmath=_ANY_ORDER))
+
+
+def inlined(function: Function) -> Function:
+    """For a short loop that becomes part of each caller, and is vectorised where the caller is."""
+    return cast(Function, _Compiled(function, fastmath=_ANY_ORDER, forceinline=True))
 
 
 def compilable(function: Function) -> Function:
     """Leave it plain Python, but let compiled code call it."""
-    kernel = _Compiled(function, fastmath=False)
+    kernel = _Compiled(function)
     kernel.from_python = function
     return cast(Function, kernel)
 
@@ -50,12 +55,11 @@ def with_room(attempt: Callable[[int], Result]) -> Result:
 class _Compiled:
     """One function in two forms. That which compiled code calls is only linked into its caller, and cached with it."""
 
-    def __init__(self, function: Callable[..., Any], fastmath: bool | set[str]) -> None:
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         functools.update_wrapper(self, function)
         self.function = function
         # Without the lock, a worker can still notice that its parent has gone.
-        self._options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
-        self._options |= {"error_model": "numpy", "fastmath": fastmath}
+        self.options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", **options}
         _unannounced.append(self)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -68,46 +72,20 @@ class _Compiled:
     def from_python(self) -> Callable[..., Any]:
         import numba
 
+        from altheory.core import linking
+
         while _unannounced:
-            _unannounced.pop().announce()
+            callee = _unannounced.pop()
+            linking.allow_calls(callee, callee.function, callee.options)
         # Numba misses a change in a callee in another file. Its cache is filed by name, so the name carries the change.
-        sources = [Path(__file__).read_bytes(), *_sources(self.function.__globals__, set())]
+        sources = [Path(file).read_bytes() for file in (__file__, linking.__file__)]
+        sources += _sources(self.function.__globals__, set())
         self.function.__qualname__ += f"_{hashlib.sha256(b''.join(sources)).hexdigest()[:8]}"
-        options = self._options | {"pipeline_class": _compiler()}
+        options = self.options | {"pipeline_class": linking.WholeProgram}
         try:
             return cast(Callable[..., Any], numba.njit(cache=True, **options)(self.function))
         except RuntimeError:  # there is no folder that the cache may be written to
             return cast(Callable[..., Any], numba.njit(**options)(self.function))
-
-    def announce(self) -> None:
-        """As an overload it is compiled once, and not again for each constant that it is called with."""
-        from numba.extending import overload
-
-        overload(self, jit_options=self._options, strict=False)(lambda *arguments, **named: self.function)
-
-
-@functools.cache
-def _compiler() -> type:
-    """Numba's own, with its runtime turned off. A callee takes that flag from its caller."""
-    from numba.core.compiler import Compiler
-
-    class WithoutRuntime(Compiler):  # type: ignore[misc]
-        def __init__(self, *arguments: Any) -> None:
-            *_, flags, _ = arguments
-            flags.nrt = False
-            super().__init__(*arguments)
-
-        def compile_extra(self, function: Callable[..., Any]) -> Any:
-            """Compiling makes many objects and keeps most, so looking for garbage among them is wasted."""
-            was_enabled = gc.isenabled()
-            gc.disable()
-            try:
-                return super().compile_extra(function)
-            finally:
-                if was_enabled:
-                    gc.enable()
-
-    return WithoutRuntime
 
 
 # Numba is slow to import, so it learns of these only when something is to be compiled.

@@ -3,10 +3,10 @@
 import math
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import vectorised
+from altheory.core.compiling import inlined
 
 
-@vectorised
+@inlined
 def dot(a: Floats, b: Floats) -> float:
     """Over the length of ``a``. It is quicker than a call to BLAS."""
     total = 0.0
@@ -15,38 +15,38 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@vectorised
+@inlined
 def put(v: Floats, values: Floats) -> None:
     for i in range(len(v)):
         v[i] = values[i]
 
 
-@vectorised
+@inlined
 def fill(v: Floats, value: float) -> None:
     for i in range(len(v)):
         v[i] = value
 
 
-@vectorised
+@inlined
 def scale(v: Floats, factor: float) -> None:
     for i in range(len(v)):
         v[i] *= factor
 
 
-@vectorised
+@inlined
 def add(v: Floats, factor: float, other: Floats) -> None:
     for i in range(len(v)):
         v[i] += factor * other[i]
 
 
-@vectorised
+@inlined
 def rotate(a: Floats, b: Floats, cosine: float, sine: float) -> None:
     """Turn ``a`` towards ``b``, and ``b`` away from ``a``."""
     for i in range(len(a)):
         a[i], b[i] = cosine * a[i] + sine * b[i], cosine * b[i] - sine * a[i]
 
 
-@vectorised
+@inlined
 def normalise(v: Floats) -> float:
     """Scale it to length 1, unless it is 0, and return the length that it had."""
     length = math.sqrt(dot(v, v))

@@ -3,7 +3,7 @@
 import math
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import compiled, vectorised
+from altheory.core.compiling import compiled, inlined, vectorised
 from altheory.engines.compiled.generator import Generator, uniform
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.simplex import NUMBER, SPARE, numbered, products
@@ -51,7 +51,7 @@ def walk(
         put(at, start)
 
 
-@compiled
+@vectorised
 def _roll(rng: Generator, cuts: Floats, count: int, overlaps: Floats, at: Floats, left: float, scratch: Floats) -> bool:
     """The learners' ``roll``, but ``slack`` and ``speed`` follow each cut, so a bounce takes no dot products."""
     d = len(at)
@@ -85,7 +85,7 @@ def _roll(rng: Generator, cuts: Floats, count: int, overlaps: Floats, at: Floats
     return False
 
 
-@vectorised
+@inlined
 def _next_wall(slack: Floats, speed: Floats, cosine: float, sine: float, kick: float, overlap: Floats) -> int:
     """Follow the last stretch and its bounce, and find the cut that closes in soonest."""
     best = 0

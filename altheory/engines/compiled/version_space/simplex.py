@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import compiled, vectorised
+from altheory.core.compiling import compiled, inlined, vectorised
 from altheory.core.errors import AltheoryError
 
 # Relative to the size of the box, so that they mean the same at any depth.
@@ -20,7 +20,7 @@ SPARE, POINT, PRICES, WALLS, GAINS, CUT, SLACK, EDGES = range(8)
 NUMBER = 2**20 - 1
 
 
-@compiled
+@inlined
 def numbered(value: float, number: int) -> int:
     """Positive floats are in the order of their bits, so the largest of these is found with no branch."""
     return int(np.float64(value).view(np.int64)) & ~NUMBER | number
@@ -40,7 +40,7 @@ def products(cuts: Floats, count: int, v: Floats, found: Floats) -> None:
             found[i] += first * cuts[j, i] + second * cuts[j + 1, i]
 
 
-@compiled
+@vectorised
 def lowest(cuts: Floats, count: int, low: Floats, high: Floats, cost: Floats, enough: float, scratch: Floats) -> float:
     """A proven lower bound on cost·v, over the v in the box that meet the cuts. The box may fix the last coordinate.
 
@@ -85,7 +85,7 @@ def lowest(cuts: Floats, count: int, low: Floats, high: Floats, cost: Floats, en
     raise AltheoryError("a linear program on the version space failed, so the trial cannot go on; please report it")
 
 
-@vectorised
+@inlined
 def _pivot(cuts: Floats, entering: int, broken_by: float, free: int, scratch: Floats) -> bool:
     """Move v on to the entering cut, along the cheapest edge. It is false if no edge leads there."""
     v, prices, gains, cut = scratch[POINT], scratch[PRICES], scratch[GAINS], scratch[CUT]

@@ -116,7 +116,7 @@ def labels(lab: Lab) -> Iterator[Finding]:
     yield staged_scaling(lab, "Gaussian data, on a grid of δ and ε", delta_by_eps, MARGIN_BASED)
     yield staged_scaling(lab, "Gaussian data, on a grid of d and δ", d_by_delta, MARGIN_BASED)
     yield fails_rarely(lab)
-    in_a_ball = partial(runs, ds=[4], deltas=[DELTA], problem="ball")
+    in_a_ball = partial(runs, ds=[4], deltas=[DELTA], depths=(10, 14, 20, 28, 40), problem="ball")
     yield staged_scaling(lab, "Uniform in a ball, along ε", in_a_ball, MARGIN_BASED, along="eps")
     yield arrives_on_schedule(lab, "cube")
     yield arrives_on_schedule(lab, "laplace")

@@ -42,7 +42,7 @@ def along_eps(lab: Lab, learner: str) -> pd.DataFrame:
 
 def along_rho(lab: Lab, trials: int = 200) -> pd.DataFrame:
     tables = []
-    arcs = arc_indices(lab, 2, [8, 16, 32, 64, 128, *lab.pick([], [256])], complement=True)
+    arcs = arc_indices(lab, 2, [8, 16, 32, 64, 128, 256], complement=True)
     for arc in arcs.to_dict("records"):
         mass = {"mass": 1 - arc["p"]}
         table = lab.simulate("splitting-circle", 2, arc["rho"] / 16, lab.pick(1, 2) * trials, problem_params=mass)

@@ -42,7 +42,7 @@ def tsybakov(lab: Lab) -> Iterator[Finding]:
     for kappa in (1.5, 2):
         table, power = partial(active, kappa=kappa), f"1/eps^{2 - 2 / kappa:.4g}"
         test = partial(staged_scaling, lab, table=table, theorem=TSYBAKOV, precise_constant=False)
-        yield test(f"A² at κ={kappa}, from above", rate=f"{power}*log(1/eps)", precise_constant=kappa == 2)
+        yield test(f"A² at κ={kappa}, from above", rate=f"{power}*log(1/eps)")
         yield replace(test(f"A² at κ={kappa}, from below", rate=power, bound="lower"), charts=())
     yield staged_scaling(lab, "Passive learning at κ=2: 1/excess error against labels", passive, PASSIVE)
 

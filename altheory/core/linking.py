@@ -93,7 +93,7 @@ def allow_calls(name: object, function: Callable[..., Any], options: Mapping[str
             """A constant is typed as any value of its kind, so that the function is not translated anew for each."""
             return None if named else translated(tuple(map(types.unliteral, given))).signature
 
-    @lower_builtin(name, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    @lower_builtin(name, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         callee = translated(signature.args)
         context.add_linking_libs([callee.library])

@@ -23,7 +23,7 @@ def area(d: int, latitude: float) -> float:
     rise, cosine = math.sin(latitude), math.cos(latitude)
     total, edge = (rise, rise * cosine**2) if d % 2 else (latitude, rise * cosine)
     for power in range(2 + d % 2, d - 1, 2):
-        total = (edge + (power - 1) * total) / power
+        total = (edge + (power - 1) * total) * (1 / power)  # so that no step waits for a division
         edge *= cosine**2
     return total
 

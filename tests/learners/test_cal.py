@@ -107,6 +107,11 @@ def test_a_failure_of_the_compiled_solvers_is_an_error():
         widest(np.array([[1.0, 0.0], [-1.0, 0.0]]))
 
 
+def test_a_pivot_on_a_tiny_number_does_not_end_the_trial():
+    """In the third of these trials one side of the box is found by a pivot on 5e-10, and is known to six digits."""
+    assert altheory.simulate("cal", 16, [1e-3, 1e-8], 3, seed=31, jobs=1).reached.all()
+
+
 def gives_up(*arguments, **options):
     raise RuntimeError("Maximum number of iterations reached.")
 

@@ -44,8 +44,9 @@ def products(cuts: Floats, count: int, v: Floats, found: Floats) -> None:
 def lowest(cuts: Floats, count: int, low: Floats, high: Floats, cost: Floats, enough: float, scratch: Floats) -> float:
     """A proven lower bound on cost·v, over the v in the box that meet the cuts. The box may fix the last coordinate.
 
-    The bound is ``enough``, or else it is attained by a v that meets the cuts. This is the dual simplex
-    method: start at the best corner of the box, and swap in the most broken cut until none is left.
+    The bound is ``enough``, or else a v that meets the cuts shows that no bound is. This is the dual simplex method:
+    start at the best corner of the box, and swap in the most broken cut until none is left. A rare pivot on a tiny
+    number loses digits, and the bound is then a little under the least value.
     """
     d = len(cuts)
     free = d - 1 if low[-1] == high[-1] else d
@@ -78,7 +79,7 @@ def lowest(cuts: Floats, count: int, low: Floats, high: Floats, cost: Floats, en
             value += cost[j] * v[j]
         if entering < 0 or value >= enough:
             bound = _proven(cuts, low, high, cost, free, scratch)
-            if bound >= enough or (entering < 0 and value - bound <= GAP * size):
+            if bound >= enough or (entering < 0 and (value < enough or value - bound <= GAP * size)):
                 return min(bound, enough)
             if entering < 0:
                 break

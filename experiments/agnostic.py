@@ -15,7 +15,7 @@ from altheory.driver import Abilities, Finding, Lab, claim, in_stages, probabili
 from altheory.learners.agnostic import ASquared
 from altheory.problems.thresholds import CoinThresholds, FlippedThresholds, Thresholds
 
-WALKS = 1000
+WALKS = 400
 # The wrong end of the stretch has this many times ε of excess error, so even its middle is not good enough.
 STAKE = 4
 # A stream learner may look at this many points for each label of its budget.
@@ -127,7 +127,7 @@ def grid(
 
 def wald(lab: Lab) -> pd.DataFrame:
     """No two cells have the same ν/ε, or they would repeat the same walks."""
-    return grid(lab, sequential_tests, lab.pick(1, 8), (0.24, 0.12, 0.05, 0.02), (1.5e-3, 7e-4, 3e-4, 1e-4))
+    return grid(lab, sequential_tests, lab.pick(1, 20), (0.24, 0.12, 0.05, 0.02), (1.5e-3, 7e-4, 3e-4, 1e-4))
 
 
 def a_squared(lab: Lab, worst: bool = True) -> pd.DataFrame:
@@ -138,7 +138,7 @@ def a_squared(lab: Lab, worst: bool = True) -> pd.DataFrame:
 @claim(AGNOSTIC)
 def agnostic(lab: Lab) -> Iterator[Finding]:
     yield staged_scaling(lab, "Wald's sequential test", wald, AGNOSTIC)
-    faint = lab.measure(sequential_tests, lab.pick(1, 4), nu=0.2, eps=2e-3, stake=1.5)["right"]
+    faint = lab.measure(sequential_tests, lab.pick(3, 10), nu=0.2, eps=2e-3, stake=1.5)["right"]
     yield probability("It is right often enough, even where the wrong end costs only 1.5ε", faint, at_least=1 - DELTA)
     yield staged_scaling(lab, "A², until it is sure", a_squared, AGNOSTIC, along="eps")
     yield none_beats_the_floor(lab)

@@ -37,7 +37,7 @@ def arcs(lab: Lab) -> pd.DataFrame:
     """One mass at a time, since a table has up to three million rows."""
 
     def at(mass: float) -> pd.DataFrame:
-        table = lab.simulate("arc-cal", 2, LEVELS, BATCH * lab.pick(130, 300), problem_params={"mass": mass})
+        table = lab.simulate("arc-cal", 2, LEVELS, BATCH * lab.pick(175, 300), problem_params={"mass": mass})
         return quantiles(table, DELTAS, BATCH).assign(c=interval_coefficient(mass))
 
     return pd.concat(map(at, MASSES), ignore_index=True)

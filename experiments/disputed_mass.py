@@ -10,7 +10,7 @@ import numpy as np
 from altheory.bounds import finite_class, star
 from altheory.bounds.dimensions import star_number, vc_dimension
 from altheory.bounds.finite_class import FiniteClass, Floats
-from altheory.driver import Chart, Finding, Lab, bounded, claim, constant, mean, series, together
+from altheory.driver import Chart, Finding, Lab, bounded, claim, constant, in_stages, mean, series, together
 from altheory.learners.finite_version_space import FiniteCAL
 from altheory.learners.thresholds import ThresholdCAL
 
@@ -98,8 +98,9 @@ def sampled(lab: Lab) -> list[tuple[str, int, int, np.ndarray]]:
     return [(f"s={2 * k}, m={m}", 2 * k, m, masses[k][:, at]) for k in LINES for at, m in enumerate(SEEN)]
 
 
+@in_stages
 def tail_kept(lab: Lab, bound: float) -> Finding:
-    mass = lab.measure(on_lines, lab.pick(1500, 4000), lines=1, seen=(TAIL_SEEN,))["mass"]
+    mass = lab.measure(on_lines, lab.pick(2000, 4000), lines=1, seen=(TAIL_SEEN,))["mass"]
     name = f"Runs that exceed the bound for δ=0.01, on thresholds with s=2, m={TAIL_SEEN}"
     return bounded(name, mass, bound, largest=1, delta=0.01)
 

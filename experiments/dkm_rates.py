@@ -154,6 +154,7 @@ class EverMorePatient(DKM):
 
 
 @labels.control("R grows with each halving, which takes log² 1/ε labels")
+@in_stages
 def ever_more_patient(lab: Lab) -> Finding:
     """A reflection never raises the error, so the first dip is held."""
     table = lab.simulate(EverMorePatient, 3, np.logspace(-2, -10, 5), lab.pick(30, 200), reach="first")

@@ -105,7 +105,7 @@ def arrives_on_schedule(lab: Lab, problem: str) -> Finding:
 @in_stages
 def fails_rarely(lab: Lab, /, delta: float = 0.01, **params: float) -> Finding:
     table = lab.simulate(
-        "margin-based", 4, 2.0**-8, 1000, params={"rounds": 8, "delta": delta, **params}, problem="gaussian"
+        "margin-based", 4, 2.0**-8, 3000, params={"rounds": 8, "delta": delta, **params}, problem="gaussian"
     )
     return probability(f"Told δ={delta}, 8 rounds reach ε = 2^-8 that surely", table["reached"], at_least=1 - delta)
 

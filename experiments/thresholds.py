@@ -54,7 +54,7 @@ def _(lab: Lab) -> Finding:
 
 def repeating(lab: Lab) -> pd.DataFrame:
     """If even its first dips are too slow, so are the levels that it holds."""
-    return lab.simulate(RepeatingSearch, 1, LEVELS, 150, reach="first")
+    return lab.simulate(RepeatingSearch, 1, LEVELS, 15, reach="first")
 
 
 @labels.control("A bisection that asks its k-th question k times")
@@ -93,7 +93,7 @@ def bounded_noise(lab: Lab) -> Iterator[Finding]:
 
 @bounded_noise.control("Plain binary search, which one flip misleads for ever")
 def _(lab: Lab) -> Finding:
-    table = lab.simulate("binary-search", 1, LEVELS, 40, problem="flipped-thresholds", budget=300)
+    table = lab.simulate("binary-search", 1, LEVELS, 20, problem="flipped-thresholds", budget=300)
     return scaling("Binary search", table, thresholds.BOUNDED_NOISE)
 
 

@@ -1,6 +1,5 @@
 """Hard and typical targets on the circle, and the hard ones lifted to separators through the origin."""
 
-import inspect
 import math
 from collections.abc import Iterator
 from copy import deepcopy
@@ -16,7 +15,7 @@ from altheory.bounds.circle import HARD_TARGETS, LIFTED, TYPICAL_TARGETS, chance
 from altheory.bounds.finite_class import FiniteClass, Floats
 from altheory.bounds.query_tree import fewest_labels
 from altheory.bounds.turns import Arc, point_at, turn_of
-from altheory.core.recipes import built_in
+from altheory.core.recipes import Recipe, built_in
 from altheory.driver import Abilities, Finding, Lab, always, claim, constant, in_stages, probability, scaling, together
 from altheory.learners.arcs import ArcSearch, LiftedArcSearch
 
@@ -69,9 +68,8 @@ def rarely_arrives(lab: Lab, learner: str, d: int, eps: float, mass: float, tria
     labels = round(1 / (4 * eps))
     # The bound covers even a first dip, and the budget leaves no labels to see that a level is held.
     hard = {"problem": problem_in(d), "problem_params": {"mass": mass}}
-    pool = (
-        {"m": round(POOL_PER_ARC / mass)} if "m" in inspect.signature(built_in("learner")[learner]).parameters else {}
-    )
+    has_pool = "m" in Recipe(learner, built_in("learner")[learner], {}).parameters
+    pool = {"m": round(POOL_PER_ARC / mass)} if has_pool else {}
     table = lab.simulate(learner, d, eps, trials, params=pool, budget=labels, reach="first", **hard)
     name = f"{learner} with {labels} labels at ε={eps:.2g}"
     return probability(name, table["reached"], at_most=chance_of_arrival(labels, eps))

@@ -31,7 +31,7 @@ DEPTH = 1e-6
 # The learners that come within a bit of the floor, each with a d, an ε and the trials that tell it from the floor.
 CLOSEST = {"bisection": (3, 1e-3, 3000), "uncertainty": (4, 1e-2, 400)}
 # Where bisection attains the chance of success itself.
-EXACT = (2, 9e-4, 16_000)
+EXACT = (2, 9e-4, 30_000)
 POOL, STREAM = 200, 20_000
 
 

@@ -87,13 +87,13 @@ def allow_calls(name: object, function: Callable[..., Any], options: Mapping[str
         contexts = cpu_target.typing_context, cpu_target.target_context
         return WholeProgram(*contexts, None, given, None, flags, {}).compile_extra(function)
 
-    @infer_global(name)  # type: ignore[untyped-decorator]
+    @infer_global(name)
     class Typing(AbstractTemplate):  # type: ignore[misc]
         def generic(self, given: tuple[Any, ...], named: Mapping[str, Any]) -> Any:
             """A constant is typed as any value of its kind, so that the function is not translated anew for each."""
             return None if named else translated(tuple(map(types.unliteral, given))).signature
 
-    @lower_builtin(name, types.VarArg(types.Any))
+    @lower_builtin(name, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         callee = translated(signature.args)
         context.add_linking_libs([callee.library])

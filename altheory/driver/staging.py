@@ -43,7 +43,7 @@ def staged_scaling(
     """``scaling`` on ``table(lab)``, in stages, with any of its keywords.
 
     A supported rate goes on towards its planned trials until it has a ``precise_constant`` for the gate. A dear
-    sweep can do without, if a cheap one of the same learner has it.
+    sweep can do without, and the gate then catches only larger rises.
     """
     return _until_decided(lab, lambda lab: scaling(name, lab._recall(table, lab), theorem, **options), precise_constant)
 

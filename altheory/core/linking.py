@@ -77,7 +77,7 @@ class WholeProgram(Compiler):  # type: ignore[misc]
 
 
 def allow_calls(name: object, function: Callable[..., Any], options: Mapping[str, Any]) -> None:
-    """Let compiled code call ``name``, with arguments by position, to run ``function``."""
+    """Let compiled code call ``name``, with every argument given by position, to run ``function``."""
 
     @functools.cache
     def translated(given: tuple[Any, ...]) -> Any:

@@ -140,20 +140,6 @@ def test_one_stray_trial_does_not_refute_at_a_tiny_delta():
     assert (finding.verdict, "(trial 0" in finding.remarks[0]) == ("supported", True)
 
 
-def test_a_count_that_sticks_on_a_whole_round_is_no_staircase():
-    """Margin-based learning, with about 39 rounds. At d=32 the middle half of the trials all take the same number."""
-    counts = {
-        4: {1254: 1, 1320: 4, 1352: 12, 1383: 20, 1413: 12, 1441: 1},
-        8: {1880: 1, 1928: 8, 1975: 29, 2021: 10, 2065: 2},
-        16: {3159: 12, 3237: 37, 3313: 1},
-        32: {5527: 5, 5669: 40, 5809: 5},
-    }
-    cells = {d: list(Counter(each).elements()) for d, each in counts.items()}
-    rows = pd.concat(pd.DataFrame({"trial": range(50), "d": d, "labels": cells[d]}) for d in cells)
-    assert judge(rows, "d", "tight").verdict == "supported"
-    assert judge(rows, "d^0.9").verdict != "supported"
-
-
 def check(name, rate, bound, wanted, verdicts):
     tally = Counter(map(str, verdicts))
     print(f"\n{name}, {bound} {rate}: {dict(tally)}")

@@ -118,7 +118,7 @@ class Counts:
         scatter = np.nan_to_num((centres[1:] - values) / size)
         together = surface.together[chosen][:, None] == surface.together[chosen]
         model = MODEL_ERROR * np.minimum(1, np.maximum(np.ptp(values) / size, 1e-6))
-        rounding = surface.grain[chosen] / np.maximum(size, 1) / np.sqrt(12)
+        rounding = surface.rounded[chosen] / np.maximum(size, 1) / np.sqrt(12)
         covariance = together * (scatter.T @ scatter) / len(scatter) + np.diag(model**2 + rounding**2)
         errors = np.sqrt(np.diag(covariance))
         return cls(levels, scales, values, errors * size, covariance / np.outer(errors, errors), chosen)

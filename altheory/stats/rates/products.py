@@ -110,7 +110,7 @@ def _coefficients(grid: RateGrid, variable: str, rectangle: Rectangle) -> Centre
     """None where the other variable does not clearly move the count."""
     easy, hard = grid.surface.curve(variable, rectangle.easy), grid.surface.curve(variable, rectangle.hard)
     rises = hard.centres - easy.centres
-    curve = Centres(hard.levels, rises, min(easy.trials, hard.trials), np.maximum(easy.grain, hard.grain)).known()
+    curve = Centres(hard.levels, rises, min(easy.trials, hard.trials), easy.rounded | hard.rounded).known()
     if len(curve.levels) < 3:
         return None
     noise = np.array([CLEAR * spread(column) for column in curve.centres[1:].T]) + 1e-9 * hard.centres[0].min()

@@ -18,31 +18,30 @@ from altheory.stats.rates.statistic import TYPICAL, Statistic
 KNOWN_SHARE = 0.9
 # Counts go in doublings if every step is a whole number of them, to within this many.
 DOUBLING_NOISE = 0.08
-# With fewer rounds than this, a gap between counts may as well be an outlier's.
-MANY_ROUNDS = 10
 
 
 @dataclass(frozen=True)
 class Centres:
     """``centres`` has a column for each level; row 0 is the data, and each other row a resample.
 
-    A centre is NaN where too few trials arrived to tell it. It may lie off the trend by half its ``grain``.
+    A centre is NaN where too few trials arrived to tell it. It is ``rounded`` if its trials all but agree on a whole
+    number, which may then be half a unit off the trend.
     """
 
     levels: Floats
     centres: Floats
     trials: int
-    grain: Floats
+    rounded: NDArray[np.bool_]
 
     def at(self, keep: NDArray[np.bool_] | list[int]) -> "Centres":
-        return Centres(self.levels[keep], self.centres[:, keep], self.trials, self.grain[keep])
+        return Centres(self.levels[keep], self.centres[:, keep], self.trials, self.rounded[keep])
 
     @cached_property
     def unrounded(self) -> Floats:
-        """The centres, with resamples that also vary by what rounding hides: half a grain, or half a doubling."""
+        """The centres, with resamples that also vary by what rounding hides: half a unit, or half a doubling."""
         rounding = np.random.default_rng(0).uniform(-0.5, 0.5, self.centres.shape)
         rounding[0] = 0
-        return np.asarray(self.centres * 2**rounding if self.in_doublings else self.centres + rounding * self.grain)
+        return np.asarray(self.centres * 2**rounding if self.in_doublings else self.centres + rounding * self.rounded)
 
     @cached_property
     def in_doublings(self) -> bool:
@@ -67,7 +66,7 @@ class Centres:
     def known(self) -> "Centres":
         """The levels whose centre is known, with the resamples in which all of them are."""
         curve = self.at(_is_known(self.centres))
-        return Centres(curve.levels, curve.centres[np.isfinite(curve.centres).all(axis=1)], self.trials, curve.grain)
+        return Centres(curve.levels, curve.centres[np.isfinite(curve.centres).all(axis=1)], self.trials, curve.rounded)
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class Surface:
     cells: pd.DataFrame
     centres: Floats
     members: list[Cell]
-    grain: Floats
+    rounded: NDArray[np.bool_]
     together: Integers
     statistic: Statistic
 
@@ -113,8 +112,8 @@ class Surface:
             sizes += [len(cells)] if test_size else list(map(len, together))
         members = [cell for cells in runs for cell in cells]
         points = pd.DataFrame(np.array([cell.setting(variables) for cell in members]), columns=list(variables))
-        grain = np.array([_grain(cell.counts) for cell in members])
-        return cls(points, np.hstack(blocks), members, grain, np.repeat(np.arange(len(sizes)), sizes), statistic)
+        rounded = np.array([spread(cell.counts) < 0.5 and not (cell.counts % 1).any() for cell in members])
+        return cls(points, np.hstack(blocks), members, rounded, np.repeat(np.arange(len(sizes)), sizes), statistic)
 
     @property
     def is_known(self) -> NDArray[np.bool_]:
@@ -124,19 +123,7 @@ class Surface:
         chosen = list(cells)
         trials = min(len(self.members[each]) for each in chosen)
         levels = np.array([self.members[each].point[variable] for each in chosen])
-        return Centres(levels, self.centres[:, chosen], trials, self.grain[chosen])
-
-
-def _grain(counts: Floats) -> float:
-    """The step between possible counts, if the trials all but agree on one of them; else 0.
-
-    It is 1, or a whole round for a learner that buys its labels in many rounds.
-    """
-    if (counts % 1).any():
-        return 0.0
-    nearest = float(np.diff(np.unique(counts)).min(initial=np.inf))
-    step = nearest if nearest <= counts.min() / MANY_ROUNDS else 1.0
-    return step if spread(counts) < step / 2 else 0.0
+        return Centres(levels, self.centres[:, chosen], trials, self.rounded[chosen])
 
 
 def _is_known(centres: Floats) -> NDArray[np.bool_]:
@@ -147,7 +134,7 @@ def pooled(curves: Sequence[Centres]) -> Centres:
     """The sum of curves over the same levels, each on its own scale. It has any rate that they share."""
     total = sum(each.centres / (np.nanmax(np.abs(each.centres[0]), initial=0) or 1) for each in curves)
     trials = min(each.trials for each in curves)
-    return Centres(curves[0].levels, np.asarray(total), trials, np.zeros(len(curves[0].levels)))
+    return Centres(curves[0].levels, np.asarray(total), trials, np.zeros(len(curves[0].levels), bool))
 
 
 def _cells(rows: pd.DataFrame, variables: Sequence[str], count: str) -> list[Cell]:

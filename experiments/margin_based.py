@@ -38,7 +38,8 @@ def runs(
 
 
 def dimensions(lab: Lab) -> list[int]:
-    return lab.pick([4, 8, 16, 32], [4, 8, 16, 32, 64])
+    """At d=32 the typical count sticks on a whole round. That is a small part of a long last step."""
+    return lab.pick([3, 6, 11, 32], [4, 8, 16, 32, 64])
 
 
 def d_by_eps(lab: Lab) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from altheory.problems.sphere import Sphere, band_mass
 # A round halves the error, so levels a whole number of halvings apart see no staircase.
 DEPTHS = (10, 16, 24, 40)
 DELTAS = (DELTA, 1e-2, 1e-4, 1e-8, 1e-16)
-# The theorem asks only for a polynomial. The stream's work tends to d², but reads about 2.3 from d=4 to 32,
+# The theorem asks only for a polynomial. The stream's work tends to d², but reads up to 2.3 below d=32,
 # where the labels of a round for each dimension are still falling. The solver's passes d⁴ near d=32.
 ON_THE_STREAM = replace(MARGIN_BASED, quantity="multiplications", rate="d^3/eps")
 IN_THE_SOLVER = replace(MARGIN_BASED, quantity="multiplications", rate="d^5*log(1/eps)^3")

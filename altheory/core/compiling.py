@@ -13,27 +13,31 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Result = TypeVar("Result")
-_ANY_ORDER = {"reassoc", "contract"}
 
 
 def compiled(function: Function) -> Function:
     """Compile, and cache on disk. The code is kept small: unrolling every loop would take longer than it saves."""
-    return cast(Function, _Compiled(function))
+    return cast(Function, _Compiled(function, "optsize"))
+
+
+def optimised(function: Function) -> Function:
+    """For the loops where the time goes. They stay apart from their callers, and are made as fast as can be."""
+    return cast(Function, _Compiled(function, "noinline"))
 
 
 def vectorised(function: Function) -> Function:
-    """For the loops where the time goes. They are made as fast as can be, with sums in any order."""
-    return cast(Function, _Compiled(function, fastmath=_ANY_ORDER))
+    """Like ``optimised``, but sums may be reordered so as to use vector instructions."""
+    return cast(Function, _Compiled(function, "noinline", any_order=True))
 
 
 def inlined(function: Function) -> Function:
-    """For a short loop that becomes part of each caller, and is vectorised where the caller is."""
-    return cast(Function, _Compiled(function, fastmath=_ANY_ORDER, forceinline=True))
+    """For a short loop that becomes part of each caller, and is as fast as that is. Sums may be reordered."""
+    return cast(Function, _Compiled(function, "alwaysinline", any_order=True))
 
 
 def compilable(function: Function) -> Function:
     """Leave it plain Python, but let compiled code call it."""
-    kernel = _Compiled(function)
+    kernel = _Compiled(function, "optsize")
     kernel.from_python = function
     return cast(Function, kernel)
 
@@ -55,11 +59,12 @@ def with_room(attempt: Callable[[int], Result]) -> Result:
 class _Compiled:
     """One function in two forms. That which compiled code calls is only linked into its caller, and cached with it."""
 
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+    def __init__(self, function: Callable[..., Any], attribute: str, any_order: bool = False) -> None:
         functools.update_wrapper(self, function)
-        self.function = function
+        self.function, self.attribute = function, attribute
         # Without the lock, a worker can still notice that its parent has gone.
-        self.options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", **options}
+        self.options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+        self.options["fastmath"] = {"reassoc", "contract"} if any_order else False
         _unannounced.append(self)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -76,12 +81,12 @@ class _Compiled:
 
         while _unannounced:
             callee = _unannounced.pop()
-            linking.allow_calls(callee, callee.function, callee.options)
+            linking.allow_calls(callee, callee.function, callee.attribute, callee.options)
         # Numba misses a change in a callee in another file. Its cache is filed by name, so the name carries the change.
         sources = [Path(file).read_bytes() for file in (__file__, linking.__file__)]
         sources += _sources(self.function.__globals__, set())
         self.function.__qualname__ += f"_{hashlib.sha256(b''.join(sources)).hexdigest()[:8]}"
-        options = self.options | {"pipeline_class": linking.WholeProgram}
+        options = self.options | {"pipeline_class": functools.partial(linking.WholeProgram, self.attribute)}
         try:
             return cast(Callable[..., Any], numba.njit(cache=True, **options)(self.function))
         except RuntimeError:  # there is no folder that the cache may be written to

@@ -19,7 +19,7 @@ from numba.extending import lower_builtin
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
-    """The code of one function, and the ``attribute`` that says how to optimise it. A callee's is never finalised."""
+    """The code of one function. That of a callee is never finalised, and so never made into machine code."""
 
     def __init__(self, name: str, attribute: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
@@ -55,17 +55,16 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
 
 class WholeProgram(Compiler):  # type: ignore[misc]
-    """Numba's runtime, which counts references, is turned off."""
+    """LLVM is given the function with this ``attribute``. Numba's runtime, which counts references, is turned off."""
 
-    def __init__(self, *arguments: Any) -> None:
+    def __init__(self, attribute: str, *arguments: Any) -> None:
+        self.attribute = attribute
         *_, flags, _ = arguments
         flags.nrt = False
         super().__init__(*arguments)
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        flags = self.state.flags
-        attribute = "alwaysinline" if flags.forceinline else "noinline" if flags.fastmath else "optsize"
-        self.state.library = _Library(function.__qualname__, attribute)
+        self.state.library = _Library(function.__qualname__, self.attribute)
         # Compiling makes many objects and keeps most, so looking for garbage among them is wasted.
         was_enabled = gc.isenabled()
         gc.disable()
@@ -76,7 +75,7 @@ class WholeProgram(Compiler):  # type: ignore[misc]
                 gc.enable()
 
 
-def allow_calls(name: object, function: Callable[..., Any], options: Mapping[str, Any]) -> None:
+def allow_calls(name: object, function: Callable[..., Any], attribute: str, options: Mapping[str, Any]) -> None:
     """Let compiled code call ``name``, with every argument given by position, to run ``function``."""
 
     @functools.cache
@@ -85,7 +84,7 @@ def allow_calls(name: object, function: Callable[..., Any], options: Mapping[str
         cpu_target.options.parse_as_flags(flags, {**options, "nopython": True, "no_cpython_wrapper": True})
         flags.no_compile = True
         contexts = cpu_target.typing_context, cpu_target.target_context
-        return WholeProgram(*contexts, None, given, None, flags, {}).compile_extra(function)
+        return WholeProgram(attribute, *contexts, None, given, None, flags, {}).compile_extra(function)
 
     @infer_global(name)
     class Typing(AbstractTemplate):  # type: ignore[misc]

@@ -43,18 +43,21 @@ def peer_curve(estimator, trial):
     ("model", "estimator", "trials", "target"),
     [("logistic", LogisticRegression(max_iter=1000), 20, 40), ("naive-bayes", GaussianNB(), THEIRS, 1.5)],
 )
-def test_margin_sampling_beside_scikit_activeml(measured, ratio, model, estimator, trials, target):
+def test_margin_sampling_beside_scikit_activeml(measured, cpu_seconds, ratio, model, estimator, trials, target):
     def ours():
         return altheory.compare(CANCER, ["margin-sampling"], model=model, trials=trials, jobs=1).curves
 
     with threadpool_limits(1):  # more threads only slow the loop, on so few rows
-        our_seconds = measured(ours, rounds=2) / trials  # the baseline's run is charged to ours too
-        started = time.process_time()
-        theirs = np.mean([peer_curve(estimator, trial) for trial in range(THEIRS)])
-        their_seconds = (time.process_time() - started) / THEIRS
+        measured(ours, rounds=1)
+        curves, our_seconds, their_seconds = [], 0, 0
+        for trial in range(THEIRS):  # in turns, so that a slow spell of the machine falls on both
+            our_seconds += cpu_seconds(ours, 1) / trials  # the baseline's run is charged to ours too
+            started = time.process_time()
+            curves.append(peer_curve(estimator, trial))
+            their_seconds += time.process_time() - started
     ratio(f"scikit-activeml's CPU time over compare's, {model}", their_seconds / our_seconds, at_least=target)
     mean = ours().query(f"learner != 'random' and trial < {THEIRS}")["error"].mean()
-    ratio(f"our mean error over scikit-activeml's, {model}", mean / theirs, at_least=0.9, at_most=1.1)
+    ratio(f"our mean error over scikit-activeml's, {model}", mean / np.mean(curves), at_least=0.9, at_most=1.1)
 
 
 def test_a_hundred_thousand_embeddings(cpu_seconds, ratio):

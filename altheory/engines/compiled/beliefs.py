@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from altheory.core.arrays import Columns, Floats
-from altheory.core.compiling import compiled
+from altheory.core.compiling import optimised
 from altheory.engines.compiled.draws import failures
 from altheory.engines.compiled.generator import Generator, generators, uniform
 from altheory.engines.compiled.near_boundary import area, errors_beyond, latitude_of, mass_within, point_at
@@ -25,13 +25,13 @@ FLOOR = 1e-12
 COLLAPSED = 1e-16
 
 
-@compiled
+@optimised
 def times(matrix: Floats, x: Floats, product: Floats) -> None:
     for i in range(len(matrix)):
         product[i] = dot(matrix[i], x)
 
 
-@compiled
+@optimised
 def shrink(covariance: Floats, m: Floats, direction: Floats, gone: float, factor: float, along: Floats) -> float:
     """``OnlineBayes.shrink`` in place. Returns the Frobenius norm, which no eigenvalue exceeds."""
     times(covariance, m, along)
@@ -46,7 +46,7 @@ def shrink(covariance: Floats, m: Floats, direction: Floats, gone: float, factor
     return math.sqrt(squares)
 
 
-@compiled
+@optimised
 def _play(
     rng: Generator,
     levels: Floats,

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import compiled
+from altheory.core.compiling import compiled, optimised
 from altheory.engines.compiled.between_mistakes import coordinate
 from altheory.engines.compiled.draws import failures, waiting_time
 from altheory.engines.compiled.generator import Generator, uniform
@@ -46,7 +46,7 @@ def latitude_of(d: int, whole: float, mass: float) -> float:
     return latitude
 
 
-@compiled
+@optimised
 def point_at(rng: Generator, w: Floats, latitude: float, x: Floats) -> None:
     """Fill ``x`` with a uniform point at this latitude, on the positive side of the unit vector ``w``."""
     for i in range(len(x)):

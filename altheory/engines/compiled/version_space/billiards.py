@@ -3,7 +3,7 @@
 import math
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import compiled, inlined, vectorised
+from altheory.core.compiling import compiled, inlined, optimised
 from altheory.engines.compiled.generator import Generator, uniform
 from altheory.engines.compiled.version_space import cone
 from altheory.engines.compiled.version_space.simplex import NUMBER, SPARE, numbered, products
@@ -51,7 +51,7 @@ def walk(
         put(at, start)
 
 
-@vectorised
+@optimised
 def _roll(rng: Generator, cuts: Floats, count: int, overlaps: Floats, at: Floats, left: float, scratch: Floats) -> bool:
     """The learners' ``roll``, but ``slack`` and ``speed`` follow each cut, so a bounce takes no dot products."""
     d = len(at)

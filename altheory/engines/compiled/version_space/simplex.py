@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from altheory.core.arrays import Floats
-from altheory.core.compiling import compiled, inlined, vectorised
+from altheory.core.compiling import compiled, inlined, optimised, vectorised
 from altheory.core.errors import AltheoryError
 
 # Relative to the size of the box, so that they mean the same at any depth.
@@ -40,7 +40,7 @@ def products(cuts: Floats, count: int, v: Floats, found: Floats) -> None:
             found[i] += first * cuts[j, i] + second * cuts[j + 1, i]
 
 
-@vectorised
+@optimised
 def lowest(cuts: Floats, count: int, low: Floats, high: Floats, cost: Floats, enough: float, scratch: Floats) -> float:
     """A proven lower bound on cost·v, over the v in the box that meet the cuts. The box may fix the last coordinate.
 

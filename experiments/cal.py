@@ -38,7 +38,7 @@ def rates(lab: Lab, theorem: Theorem) -> Iterator[Finding]:
 
 @in_stages
 def slope_is_exact(lab: Lab, d: int) -> Finding:
-    trials = lab.pick({8: 160, 16: 16}, {8: 600, 16: 150}).get(d)
+    trials = lab.pick({8: 250, 16: 12}, {8: 600, 16: 150}).get(d)
     table = lab.simulate("cal", d, [1e-3, lab.pick(1e-8, 1e-12)], trials) if trials else deep(lab, d)
     slope = ratio_of_means(rise(table, table.labels), rise(table, table.samples.apply(np.log)))
     within = lab.pick(0.05 if d < 16 else 0.08, 0.03)

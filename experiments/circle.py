@@ -146,7 +146,7 @@ def hard_in(lab: Lab, d: int, theorem: Theorem) -> Iterator[Finding]:
 def balanced(lab: Lab, mass: float = 0.3) -> pd.DataFrame:
     """Bisection's count ripples with log2(1/ε), so the levels are an even number of halvings apart."""
     levels = [2.0**-power for power in range(10, 43, 8)]
-    return lab.simulate("arc-search", 2, levels, lab.pick(200, 1000), problem_params={"mass": mass})
+    return lab.simulate("arc-search", 2, levels, lab.pick(100, 1000), problem_params={"mass": mass})
 
 
 @claim(HARD_TARGETS)

@@ -58,7 +58,8 @@ def in_disagreement(rng: np.random.Generator, d: int) -> dict[str, int]:
 
 def sphere_test(lab: Lab, claimed: Callable[[int], float]) -> Finding:
     def test(d: int) -> Finding:
-        counts, mass = lab.measure(in_disagreement, lab.pick(30, 200), d=d)["points"], claimed(d) * RADIUS
+        trials = lab.pick(30 if d < 10 else 10, 200)  # a larger mass is easier to tell
+        counts, mass = lab.measure(in_disagreement, trials, d=d)["points"], claimed(d) * RADIUS
         return probability(f"d={d}", counts, out_of=POINTS * len(counts), at_least=0.95 * mass, at_most=1.05 * mass)
 
     return together(f"On the sphere, the mass of disagreement within r={RADIUS}, to 5%", map(test, (2, 3, 10, 20)))

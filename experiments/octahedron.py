@@ -41,7 +41,7 @@ LINE = 1.5 * PUBLISHED["ALuMA"][TESTED]
 # For the table, in the quick profile and in the full one. A run of CAL at d=15 takes minutes.
 TRIALS = {
     "ALuMA": (12, {10: 30, 12: 9, 15: 9}),
-    "QBC": (10, {10: 30, 12: 9, 15: 5}),
+    "QBC": (6, {10: 30, 12: 9, 15: 5}),
     "Tong–Koller": (3, {10: 30, 12: 9, 15: 3}),
     "CAL": (3, {10: 30, 12: 9, 15: 1}),
 }

@@ -22,7 +22,7 @@ def along_eps(lab: Lab) -> pd.DataFrame:
 
 
 def along_d(lab: Lab) -> pd.DataFrame:
-    trials = lab.pick({3: 20_000, 16: 6000, 100: 168}, {3: 20_000, 8: 10_000, 20: 6000, 50: 1500, 128: 400})
+    trials = lab.pick({8: 12_000, 24: 4000, 100: 168}, {8: 10_000, 20: 6000, 50: 1500, 128: 400})
     return pd.concat(lab.simulate("passive", d, 0.1, count) for d, count in trials.items())
 
 

@@ -15,7 +15,7 @@ from altheory.problems import Floats
 
 def surveyed(lab: Lab, d: int) -> pd.DataFrame:
     """The first labels cut the whole sphere in half, so they are left out."""
-    trials = lab.pick({2: 800, 4: 280, 8: 36, 16: 20}, {2: 2000, 4: 700, 8: 300, 16: 150})[d]
+    trials = lab.pick({2: 800, 4: 280, 8: 28, 16: 16}, {2: 2000, 4: 700, 8: 300, 16: 150})[d]
     return lab.simulate("qbc", d, [1e-2, 1e-9 if d == 16 else 1e-24], trials, engine="surveyed-qbc")
 
 

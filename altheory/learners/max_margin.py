@@ -71,7 +71,10 @@ def _swap(examples: Floats, a: int, b: int) -> None:
 def _admit(
     examples: Floats, support: int, shares: Floats, short: float, basis: Floats, lower: Floats, trade: Floats
 ) -> int:
-    """Raise the example after the support by ``short``, dropping each one whose share of w falls to 0."""
+    """Raise the example after the support by ``short``, dropping each one whose share of w falls to 0.
+
+    Returns the new support, or 0 if no w can raise it.
+    """
     while True:
         _extend(examples[support], support, basis, lower)
         apart = lower[support, support] if support < examples.shape[1] else 0.0
@@ -83,7 +86,7 @@ def _admit(
             if trade[row] > 0 and shares[row] / trade[row] < step:
                 step, leaving = max(shares[row], 0.0) / trade[row], row
         if step == math.inf:
-            raise LearnerError(FAILED)
+            return 0
         if leaving < 0:
             return support + 1
         short -= step * apart**2
@@ -102,12 +105,15 @@ def hard_margin(examples: Floats, support: int, basis: Floats, lower: Floats) ->
     ``lower @ basis``, with orthonormal rows in ``basis``; both have room for d + 1 rows, and are kept up to date.
     """
     w = np.empty(examples.shape[1])
-    return w, *widen(examples, support, basis, lower, w, np.empty((2, len(lower))))
+    support, passes = widen(examples, support, basis, lower, w, np.empty((2, len(lower))))
+    if not passes:
+        raise LearnerError(FAILED)
+    return w, support, passes
 
 
 @vectorised
 def widen(examples: Floats, support: int, basis: Floats, lower: Floats, w: Floats, scratch: Floats) -> tuple[int, int]:
-    """``hard_margin``, into the given ``w``. ``scratch`` has two rows of d + 1."""
+    """``hard_margin``, into the given ``w``. It gives 0 passes if it fails. ``scratch`` has two rows of d + 1."""
     for passes in range(1, 1000 + 100 * examples.shape[1]):
         shares = scratch[0, :support]
         fill(shares, 1.0)
@@ -124,7 +130,9 @@ def widen(examples: Floats, support: int, basis: Floats, lower: Floats, w: Float
         _swap(examples, support, worst)
         _as_examples(shares, lower)
         support = _admit(examples, support, shares, 1 - least, basis, lower, scratch[1])
-    raise LearnerError(FAILED)
+        if not support:
+            break
+    return 0, 0
 
 
 def no_factors(d: int) -> tuple[Floats, Floats]:

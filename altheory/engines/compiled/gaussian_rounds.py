@@ -11,6 +11,7 @@ import numpy as np
 
 from altheory.core.arrays import Columns, Floats, Integers
 from altheory.core.compiling import compiled
+from altheory.core.errors import LearnerError
 from altheory.core.protocols import Offers
 from altheory.engines.compiled.draws import poisson, waiting_time
 from altheory.engines.compiled.generator import Generator, Generators, generators, uniform
@@ -21,7 +22,7 @@ from altheory.engines.harness.ledger import OUTLAST, WIDTH, as_columns, close, n
 from altheory.engines.skipping.rounds import DEFAULT_POINTS
 from altheory.engines.skipping.slab import floor
 from altheory.learners.margin_based import MarginBased
-from altheory.learners.max_margin import no_factors, widen
+from altheory.learners.max_margin import FAILED, no_factors, widen
 from altheory.learners.vectors import add, dot, fill, normalise, put, scale
 from altheory.problems.gaussians import Gaussian
 
@@ -105,7 +106,9 @@ def run_trials(
             if size < sizes[k]:
                 break
             for last in (min(first + support + 2 * size, len(examples)), len(examples)):
-                support = widen(examples[first:last], support, basis, lower, w, scratch)[0]
+                support, passes = widen(examples[first:last], support, basis, lower, w, scratch)
+                if not passes:
+                    raise LearnerError(FAILED)
             normalise(w)
             before, theta = theta, angle_to_target(w)
             if theta != before:

@@ -46,6 +46,15 @@ def latitude_of(d: int, whole: float, mass: float) -> float:
     return latitude
 
 
+@compiled
+def latitude_under(rng: Generator, d: int, edge: float) -> float:
+    """That of a uniform point of the band, by rejection. A parabola under the density nearly always settles it."""
+    while True:
+        latitude, chance = min(edge, math.pi / 2) * uniform(rng), uniform(rng)
+        if chance < 1 - (d - 2) * latitude * latitude / 2 or chance < math.cos(latitude) ** (d - 2):
+            return latitude
+
+
 @optimised
 def point_at(rng: Generator, w: Floats, latitude: float, x: Floats) -> None:
     """Fill ``x`` with a uniform point at this latitude, on the positive side of the unit vector ``w``."""

@@ -14,7 +14,14 @@ from altheory.core.arrays import Columns, Floats
 from altheory.core.compiling import OutOfRoomError, compiled, with_room
 from altheory.engines.compiled.draws import failures
 from altheory.engines.compiled.generator import Generator, generators, uniform
-from altheory.engines.compiled.near_boundary import area, errors_beyond, latitude_of, mass_within, point_at
+from altheory.engines.compiled.near_boundary import (
+    area,
+    errors_beyond,
+    latitude_of,
+    latitude_under,
+    mass_within,
+    point_at,
+)
 from altheory.engines.compiled.ziggurat import normal
 from altheory.engines.harness.job import Engine, Job
 from altheory.engines.harness.ledger import WIDTH, as_columns, close, note
@@ -110,7 +117,7 @@ def _play(
     count, crowded, support, margin, whole = 1, 32, 1, 1.0, area(d, math.pi / 2)
     point_at(rng, w, latitude_of(d, whole, uniform(rng)), target)
     cone, rival = cones[0], cones[1]
-    edges, band, log_miss = cone[:0], 1.0, -math.inf
+    edges, band, log_miss = cone[:0], math.pi / 2, -math.inf
     labels = mistakes = 1.0
     errors, updates, done, under = m, 0.0, 0, 0
     theta, changed = math.pi / 2, True
@@ -130,13 +137,12 @@ def _play(
         if labels > budget:
             labels = budget
             break
-        # The least of m uniform masses, given that it is inside the band.
-        share = uniform(rng)
-        nearest = -math.expm1(math.log1p(share * math.expm1(log_miss)) / m) if m > 1 else share * band
+        # The least of m uniform masses, given that it is inside the band. A single point needs no mass.
+        nearest = -math.expm1(math.log1p(uniform(rng) * math.expm1(log_miss)) / m) if m > 1 else 0.0
         if count == len(examples):
             raise OutOfRoomError
         example = examples[count]
-        point_at(rng, w, latitude_of(d, whole, nearest), example)
+        point_at(rng, w, latitude_of(d, whole, nearest) if m > 1 else latitude_under(rng, d, band), example)
         if dot(example, target) < 0:
             scale(example, -1.0)
         mistake = dot(example, hypothesis) <= 0
@@ -146,7 +152,9 @@ def _play(
         changed = mistake if gibbs else narrows
         count += matters(example, edges, margin)
         if narrows:
-            support = widen(examples[:count], support, basis, lower, w, scratch)[0]
+            support, passes = widen(examples[:count], support, basis, lower, w, scratch)
+            if not passes:  # the target separates them, so one point has taken the margin far under the least
+                break
             margin = 1 / normalise(w)
             widest = spread(edges, w)
             # Before d³ points or so, no cone is narrow enough to repay its cost.
@@ -156,8 +164,8 @@ def _play(
                 if narrowest < widest:
                     cone, rival = rival, cone
                     edges, widest = cone, narrowest
-            band = mass_within(d, whole, SAFETY * (widest + math.asin(min(margin, 1.0))))
-            log_miss = m * math.log1p(-band)
+            band = SAFETY * (widest + math.asin(min(margin, 1.0)))
+            log_miss = m * math.log1p(-mass_within(d, whole, band))
         if count == crowded:
             count = prune(examples[:count], support, edges, margin)
             crowded = count + count // 2 + 8

@@ -62,7 +62,7 @@ def band_mean(
     """
     order = np.lexsort((~reached, counts))
     weights, counts = weights.take(order if columns is None else columns[order], axis=1), counts[order]
-    below = weights.cumsum(axis=1, dtype=weights.dtype)
+    below = weights.cumsum(axis=1, dtype=np.int32)
     total = below[:, -1:]
     if reached.all():  # the same as below, in a fifth of the time
         share = below / np.maximum(total, 1)
@@ -114,15 +114,15 @@ def _centres(request: _Request) -> Floats:
             continue
         subset = band_mean(cell.counts[chosen], cell.reached[chosen], weights, request.band, columns[chosen])
         if size < len(trials):
-            whole = band_mean(cell.counts, cell.reached, np.ones((1, len(cell))), request.band)
+            whole = band_mean(cell.counts, cell.reached, np.ones((1, len(cell)), np.uint8), request.band)
             subset = whole + (subset - subset[0]) * np.sqrt(size / len(trials))
         centres.append(subset)
     return np.column_stack(centres)
 
 
-@lru_cache(maxsize=16)
-def _weights(size: int, seed: int) -> NDArray[np.int32]:
+@lru_cache(maxsize=64)
+def _weights(size: int, seed: int) -> NDArray[np.uint8]:
     """How often each trial is drawn, in each resample. Row 0 is the data itself."""
     draws = np.vstack([np.arange(size), np.random.default_rng(seed).integers(size, size=(REPLICATES, size))])
     slots = draws + size * np.arange(len(draws))[:, None]
-    return np.bincount(slots.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.int32)
+    return np.bincount(slots.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.uint8)
